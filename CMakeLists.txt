@@ -17,6 +17,7 @@ endif()
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(core/cmake/warnings.cmake)
+include(core/cmake/test_libraries.cmake)
 add_subdirectory(core)
 
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
