@@ -61,3 +61,10 @@ elseif(team STREQUAL "std" AND NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   target_link_libraries(kernlet PRIVATE Threads::Threads)
 endif()
+
+# Releases only add to the source interface, but the layout of options structs may change with the minor version.
+set_target_properties(kernlet PROPERTIES VERSION ${PROJECT_VERSION} DEFINE_SYMBOL ""
+                                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+if(KERNLET_INSTALL)
+  include(cmake/install.cmake)
+endif()
