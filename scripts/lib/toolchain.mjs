@@ -1,5 +1,5 @@
-// The pinned build tools. Only the programs named here go on PATH: Node, Python and the native compiler stay the
-// machine's own.
+// The pinned build tools. Only the programs named here go on PATH: Node, Python and the default C++ compiler stay
+// the machine's own.
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { ensurePrefix, howToGetConda, isAvailable } from './prefix.mjs';
@@ -9,17 +9,19 @@ const emscriptenVersion = '4.0.9';
 const emscripten = { name: 'emscripten', packages: [`emscripten=${emscriptenVersion}`, 'clang=21'] };
 // conda-forge's Emscripten comes with Binaryen 117, which lacks options that its -O3 link passes.
 const binaryen = { name: 'binaryen', packages: ['binaryen=121'] };
-// No GoogleTest or Google Benchmark: conda-forge's need a newer libstdc++ than most system compilers link.
+// No GoogleTest or Google Benchmark here: conda-forge's need a newer libstdc++ than most system compilers link.
 const buildTools = {
   name: 'build',
   packages: ['cmake=4.4', 'ninja=1.13', 'xsimd=14.2', 'nlohmann_json=3.12'],
   programs: ['cmake', 'ctest', 'ninja'],
 };
-const linters = {
-  name: 'lint',
-  packages: ['clang-tools=21', 'clang=21', 'ruff=0.16'],
-  programs: ['clang-format', 'clang-tidy', 'ruff'],
+// A second native compiler, for ThreadSanitizer, the fuzzers and clang-tidy, with libraries built for its C++ library.
+const clangTools = {
+  name: 'clang',
+  packages: ['clangxx=21', 'clang-tools=21', 'compiler-rt=21', 'llvm-openmp', 'gtest=1.18', 'benchmark=1.9'],
+  programs: ['clang++', 'clang-format', 'clang-tidy'],
 };
+const ruff = { name: 'ruff', packages: ['ruff=0.16'], programs: ['ruff'] };
 
 /**
  * @param {NodeJS.ProcessEnv} env
@@ -29,18 +31,39 @@ function prependPath(env, folder) {
   env.PATH = [folder, env.PATH].join(path.delimiter);
 }
 
+/**
+ * Puts a prefix's programs on PATH and gives its folder. Without a conda, the machine's own programs will do.
+ * @param {NodeJS.ProcessEnv} env
+ * @param {Required<import('./prefix.mjs').Prefix>} prefix
+ * @param {string} howToInstall
+ */
+async function addPrograms(env, prefix, howToInstall) {
+  if (isAvailable(prefix)) {
+    const folder = await ensurePrefix(prefix);
+    prependPath(env, path.join(folder, 'programs'));
+    return folder;
+  }
+  const missing = prefix.programs.filter((program) => !findProgram(program));
+  if (missing.length === 0) return undefined;
+  throw new ScriptError(
+    `Not on PATH: ${missing.join(', ')}. Either:\n- ${howToGetConda} The tools are then installed for you.\n` +
+      `- Or install ${howToInstall}.`,
+  );
+}
+
 /** @param {NodeJS.ProcessEnv} env */
 async function addBuildTools(env) {
-  if (isAvailable(buildTools)) {
-    const folder = await ensurePrefix(buildTools);
-    prependPath(env, path.join(folder, 'programs'));
-    env.KERNLET_XSIMD_DIR ??= path.join(folder, 'include');
-  } else if (!findProgram('cmake') || !findProgram('ninja')) {
-    throw new ScriptError(
-      'The build needs CMake 3.25 or later and Ninja (apt install cmake ninja-build, or brew install cmake ninja).\n' +
-        `Or have every tool installed for you: ${howToGetConda}`,
-    );
-  }
+  const folder = await addPrograms(env, buildTools, 'CMake 3.25 or later and Ninja (apt install cmake ninja-build)');
+  if (folder) env.KERNLET_XSIMD_DIR ??= path.join(folder, 'include');
+}
+
+/** @param {NodeJS.ProcessEnv} env */
+async function addClang(env) {
+  const folder = await addPrograms(env, clangTools, 'Clang 21 (apt install clang clang-format clang-tidy libomp-dev)');
+  if (!folder) return;
+  env.KERNLET_CLANG_PREFIX = folder;
+  // Archer tells ThreadSanitizer how OpenMP synchronises. conda-forge renames it so that it loads only when named.
+  env.KERNLET_ARCHER = path.join(folder, 'lib', 'libarcher.so.bak');
 }
 
 /** The folder of the activated emsdk's Emscripten, if there is one that can build Kernlet. */
@@ -79,40 +102,33 @@ async function addEmscripten(env) {
   env.EMCC_CFLAGS = `${env.EMCC_CFLAGS ?? ''} -Wno-version-check`.trim();
 }
 
-/** @param {NodeJS.ProcessEnv} env */
-async function addLinters(env) {
-  if (isAvailable(linters)) {
-    prependPath(env, path.join(await ensurePrefix(linters), 'programs'));
-  } else if (!linters.programs.every((program) => findProgram(program))) {
-    throw new ScriptError(`Linting needs clang-format 21, clang-tidy 21 and ruff on PATH.\nOr: ${howToGetConda}`);
-  }
-}
-
 /**
  * An environment with CMake, Ninja and xsimd, and Emscripten unless `wasm` is false. Installs what is missing.
- * @param {{ wasm?: boolean, lint?: boolean }} [wanted]
+ * @param {{ wasm?: boolean, clang?: boolean, lint?: boolean }} [wanted]
  */
-export async function toolchainEnvironment({ wasm = true, lint = false } = {}) {
+export async function toolchainEnvironment({ wasm = true, clang = false, lint = false } = {}) {
   const env = { ...process.env };
   if (wasm) await addEmscripten(env);
   await addBuildTools(env);
-  if (lint) await addLinters(env);
+  if (clang || lint) await addClang(env);
+  if (lint) await addPrograms(env, ruff, 'ruff (pipx install ruff)');
   return env;
 }
 
 /**
- * Configures a CMake preset and builds it in build/<preset>.
+ * Configures a CMake preset and builds it.
  * @param {string} preset
  * @param {{ targets?: readonly string[], configure?: readonly string[] }} [options] `configure`: more CMake arguments.
  * @returns {Promise<NodeJS.ProcessEnv>} The environment it was built in.
  */
 export async function buildPreset(preset, { targets = [], configure = [] } = {}) {
   const wasm = preset.startsWith('wasm');
-  if (!wasm && !process.env.CXX && !findProgram('c++', 'g++', 'clang++')) {
+  const clang = /^(tsan|fuzz)/.test(preset);
+  if (!wasm && !clang && !process.env.CXX && !findProgram('c++', 'g++', 'clang++')) {
     throw new ScriptError('The native build needs a C++20 compiler (apt install g++, or xcode-select --install).');
   }
-  const env = await toolchainEnvironment({ wasm });
+  const env = await toolchainEnvironment({ wasm, clang });
   await run('cmake', ['--preset', preset, '--log-level=NOTICE', ...configure], { env });
-  await run('cmake', ['--build', `build/${preset}`, ...targets.flatMap((target) => ['--target', target])], { env });
+  await run('cmake', ['--build', '--preset', preset, ...targets.flatMap((target) => ['--target', target])], { env });
   return env;
 }
