@@ -1,0 +1,203 @@
+#include <cmath>
+
+#include "support/calls.h"
+
+namespace kernlet::test {
+namespace {
+
+/// Multiples of this become pixel coordinates with no rounding, so nearest has one right answer with or without FMA.
+constexpr double kExactStep = 1.0 / 2048;
+
+Tensor exact_grid(Random& random, const Shape& shape, double reach, DType dtype = kFloat32) {
+  return random.multiples(shape, -reach, reach, kExactStep, dtype);
+}
+
+/// Every pixel centre and boundary from three pixels before the axis to three after it, and a step to either side.
+std::vector<double> landmarks(int64_t size, bool align_corners) {
+  const auto span = static_cast<double>(align_corners && size > 1 ? size - 1 : size);
+  std::vector<double> all;
+  for (int64_t half = -6; half <= 2 * size + 6; ++half) {
+    const double exact = std::round((static_cast<double>(half) / span - 1) / kExactStep) * kExactStep;
+    for (const double offset : {-kExactStep, 0.0, kExactStep}) all.push_back(exact + offset);
+  }
+  return all;
+}
+
+Tensor landmark_grid(int64_t height, int64_t width, bool align_corners) {
+  const std::vector<double> ys = landmarks(height, align_corners), xs = landmarks(width, align_corners);
+  std::vector<double> points;
+  for (const double y : ys) {
+    for (const double x : xs) points.insert(points.end(), {x, y});
+  }
+  return tensor(points, {1, std::ssize(ys), std::ssize(xs), 2});
+}
+
+TEST(GridSample, EveryWidthAndOption) {
+  Random random(1);
+  for (int64_t width = 1; width <= 70; ++width) {
+    for (const auto& options : every_grid_option()) {
+      const DType dtype = random.float_type();
+      const int64_t batch = random.integer(1, 2);
+      const Shape shape{batch, random.integer(1, 5), random.integer(1, 9), 71 - width};
+      const Shape points{batch, random.integer(1, 3), width, 2};
+      const Tensor grid =
+          options.mode() == kNearest ? exact_grid(random, points, 1.5, dtype) : random.reals(points, -1.3, 1.3, dtype);
+      ASSERT_TRUE(agrees(grid_call(random.reals(shape, -1, 1, dtype), grid, options)));
+    }
+  }
+}
+
+TEST(GridSample, AroundTheBlockSizes) {
+  Random random(2);
+  for (const int64_t count : {255, 256, 257, 511, 512, 513, 1023, 1024, 1025, 2055}) {
+    for (const auto& options : every_grid_option()) {
+      // Blocks wholly inside the image take other paths than those that touch an edge.
+      for (const double reach : {0.7, 1.2}) {
+        const Tensor input = random.reals({2, random.pick<int64_t>({1, 3, 4, 9}), 19, 23}, -1, 1);
+        ASSERT_TRUE(agrees(grid_call(input, exact_grid(random, {2, 1, count, 2}, reach), options)));
+      }
+    }
+  }
+}
+
+TEST(GridSample, OneOutsidePointAmongInsideOnes) {
+  Random random(3);
+  const Tensor input = random.reals({1, 2, 20, 20}, -1, 1);
+  for (const auto& options : every_grid_option()) {
+    for (const int64_t place : {0, 1, 14, 15, 511, 512, 1023, 1024, 1196, 1199}) {
+      const Tensor grid = exact_grid(random, {1, 20, 30, 2}, 0.6);
+      grid.data<float>()[place] = random.pick({-1.0F, 1.0F, -1.5F, 1.5F});
+      ASSERT_TRUE(agrees(grid_call(input, grid, options))) << "coordinate " << place;
+    }
+  }
+}
+
+TEST(GridSample, PointsOnEveryEdge) {
+  Random random(4);
+  for (const Pair sides :
+       {Pair{1, 1}, {1, 2}, {2, 1}, {2, 2}, {3, 3}, {1, 9}, {8, 1}, {2, 5}, {4, 4}, {5, 3}, {9, 8}}) {
+    for (const auto& options : every_grid_option()) {
+      const DType dtype = random.float_type();
+      const Tensor grid = landmark_grid(sides[0], sides[1], options.align_corners()).to(dtype);
+      ASSERT_TRUE(agrees(grid_call(random.reals({1, 2, sides[0], sides[1]}, -1, 1, dtype), grid, options)));
+    }
+  }
+}
+
+TEST(GridSample, PointsManyReflectionsAway) {
+  Random random(5);
+  for (int round = 0; round < 8; ++round) {
+    for (const auto& options : every_grid_option()) {
+      const Tensor input = random.reals({1, 2, random.integer(1, 12), random.integer(1, 12)}, -1, 1);
+      ASSERT_TRUE(agrees(grid_call(input, random.multiples({1, 9, 31, 2}, -40, 40, 1.0 / 32), options)));
+    }
+  }
+}
+
+TEST(GridSample, LargeImagesAndManyChannels) {
+  Random random(6);
+  for (const Shape& shape : {Shape{1, 2, 301, 517}, {2, 67, 16, 16}, {1, 1, 1, 1500}, {1, 1, 1500, 1}, {37, 2, 3, 3}}) {
+    const Tensor input = random.reals(shape, -1, 1);
+    for (const auto& options : every_grid_option()) {
+      ASSERT_TRUE(agrees(grid_call(input, exact_grid(random, {shape[0], 13, 23, 2}, 1.1), options)));
+    }
+  }
+}
+
+// float32 cannot count to the offsets of these pixels.
+TEST(GridSample, PlanesOfMoreThanTwoToThe24Pixels) {
+  Random random(7);
+  const Tensor input = random.multiples({1, 1, 4608, 4096}, 0, 255, 1, kUInt8).to(kFloat32);
+  const Tensor grid = random.multiples({1, 8, 33, 2}, 0.8, 1, 1.0 / 16384);
+  for (const Interpolation mode : {kBilinear, kNearest, kBicubic}) {
+    EXPECT_TRUE(agrees(grid_call(input, grid, F::GridSampleFuncOptions().mode(mode))));
+  }
+}
+
+// A tap inside the image counts even with a weight of 0; a tap outside is 0 whatever lies beside it.
+TEST(GridSample, NonFinitePixels) {
+  Random random(8);
+  for (const Pair sides : {Pair{1, 4}, {2, 2}, {4, 4}, {5, 9}, {8, 8}}) {
+    for (const auto& options : every_grid_option()) {
+      const DType dtype = random.float_type();
+      const Tensor input = random.reals({1, 4, sides[0], sides[1]}, -1, 1, dtype);
+      const Tensor grid = landmark_grid(sides[0], sides[1], options.align_corners()).to(dtype);
+      ASSERT_TRUE(agrees(grid_call(random.sprinkle(input, {kInf, -kInf, kNaN}, sides[0] * sides[1]), grid, options)));
+    }
+  }
+}
+
+TEST(GridSample, NonFiniteAndHugeCoordinates) {
+  Random random(9);
+  for (const Shape& shape : {Shape{1, 2, 1, 4}, {1, 2, 6, 7}, {1, 2, 4, 1}, {1, 2, 3, 4, 5}}) {
+    for (const auto& options : every_grid_option(std::ssize(shape))) {
+      for (const DType dtype : {kFloat32, kFloat64}) {
+        const Tensor input = random.reals(shape, 1, 2, dtype);
+        const Tensor tame =
+            exact_grid(random, shape.size() == 4 ? Shape{1, 5, 41, 2} : Shape{1, 1, 5, 41, 3}, 1, dtype);
+        ASSERT_TRUE(agrees(grid_call(input, random.sprinkle(tame, {kNaN, kInf, -kInf}, 5), options)));
+        if (options.padding_mode() == kReflection) continue;
+        const Tensor huge = random.sprinkle(tame, {0x1p31, -0x1p31, 0x1p32, 1e10, -1e10, 1e30, -1e30}, 5);
+        ASSERT_TRUE(agrees(grid_call(input, huge, options)));
+      }
+    }
+  }
+}
+
+// Which pixel a huge coordinate reflects to is left to rounding, but it is one of the image's.
+TEST(GridSample, HugeCoordinatesReflectIntoTheImage) {
+  Random random(10);
+  for (const auto& options : every_grid_option()) {
+    if (options.padding_mode() != kReflection) continue;
+    const Tensor grid = random.sprinkle(random.reals({1, 9, 33, 2}, -1e9, 1e9), {1e10, -1e10, 1e30, -1e30, 0x1p31}, 3);
+    Call call = grid_call(random.reals({1, 2, 7, 11}, 5, 5), grid, options);
+    call.reference = [&](const Tensors&) { return Tensors{random.reals({1, 2, 9, 33}, 5, 5)}; };
+    EXPECT_TRUE(agrees(call));
+  }
+}
+
+TEST(GridSample, Volumes) {
+  Random random(11);
+  for (const int64_t count : {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33, 70, 129, 257, 513}) {
+    for (const auto& options : every_grid_option(5)) {
+      const DType dtype = random.float_type();
+      const int64_t batch = random.integer(1, 2);
+      const Shape shape{batch, random.integer(1, 3), random.integer(1, 5), random.integer(1, 5), random.integer(1, 9)};
+      const Shape points{batch, random.integer(1, 2), random.integer(1, 2), count, 3};
+      const Tensor input = random.reals(shape, -1, 1, dtype);
+      ASSERT_TRUE(agrees(grid_call(input, exact_grid(random, points, 1.4, dtype), options)));
+      const Tensor coarse = random.multiples(points, -3.5, 3.5, 0.25, dtype);
+      ASSERT_TRUE(agrees(grid_call(input, coarse, options)));
+      ASSERT_TRUE(agrees(grid_call(random.sprinkle(input, {kInf, kNaN}, 12), coarse, options)));
+    }
+  }
+}
+
+TEST(AffineGrid, EveryWidth) {
+  Random random(12);
+  for (int64_t width = 1; width <= 70; ++width) {
+    for (const bool aligned : {false, true}) {
+      const DType dtype = random.float_type();
+      const int64_t batch = random.integer(1, 3), height = random.integer(1, 6), depth = random.integer(1, 4);
+      ASSERT_TRUE(agrees(affine_call(random.reals({batch, 2, 3}, -1, 1, dtype),
+                                     F::AffineGridFuncOptions({batch, 3, height, width}).align_corners(aligned))));
+      ASSERT_TRUE(
+          agrees(affine_call(random.reals({batch, 3, 4}, -1, 1, dtype),
+                             F::AffineGridFuncOptions({batch, 1, depth, height, width}).align_corners(aligned))));
+    }
+  }
+}
+
+TEST(AffineGrid, TheIdentityGivesLinspaceExactly) {
+  for (int64_t side = 1; side <= 129; ++side) {
+    for (const bool aligned : {false, true}) {
+      Call call = affine_call(tensor({1.F, 0.F, 0.F, 0.F, 1.F, 0.F}, {1, 2, 3}),
+                              F::AffineGridFuncOptions({1, 1, 130 - side, side}).align_corners(aligned));
+      call.tolerance = 1e-30;
+      ASSERT_TRUE(agrees(call));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace kernlet::test

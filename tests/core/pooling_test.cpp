@@ -1,0 +1,123 @@
+#include <bit>
+#include <cmath>
+
+#include "support/calls.h"
+
+namespace kernlet::test {
+namespace {
+
+/// Gives each NaN bits of its own, which shows which of them a window chose.
+Tensor with_numbered_nans(const Tensor& input) {
+  if (input.dtype() != kFloat32) return input;
+  std::uint32_t count = 0;
+  for (float& value : input.data<float>()) {
+    ++count;
+    if (std::isnan(value)) value = std::bit_cast<float>(0x7FC00000U | (count & 0xFFFFU) | count << 31U);
+  }
+  return input;
+}
+
+/// Pools distinct values, ties, signed zeros, infinities and NaN.
+AssertionResult pools(Random& random, const Shape& shape, OptionalPair size) {
+  const DType dtype = random.float_type();
+  const Tensor distinct = random.reals(shape, -2, 1, dtype), ties = random.multiples(shape, -3, -1, 1, dtype);
+  const std::pair<const char*, Tensor> inputs[] = {
+      {"distinct values", distinct},
+      {"ties", ties},
+      {"rare ties", random.sprinkle(distinct, {7}, distinct.numel() / 8 + 1)},
+      {"signed zeros", random.sprinkle(ties, {0.0, -0.0}, 2)},
+      {"only -inf", random.sprinkle(ties, {-kInf}, 1)},
+      {"many NaN", with_numbered_nans(random.sprinkle(ties, {kNaN, kInf, -kInf}, 4))},
+      {"rare NaN", with_numbered_nans(random.sprinkle(distinct, {kNaN}, distinct.numel() / 2 + 1))},
+  };
+  for (const auto& [kind, input] : inputs) {
+    if (AssertionResult result = agrees(pool_call(input, size)); !result) return result << " on " << kind;
+  }
+  return ::testing::AssertionSuccess();
+}
+
+TEST(AdaptiveMaxPool2d, EveryWidth) {
+  Random random(1);
+  for (int64_t width = 1; width <= 70; ++width) {
+    for (const int64_t out_width : {int64_t{1}, random.integer(2, 4), random.integer(1, width), width / 3 + 1, width}) {
+      const Shape shape{random.integer(1, 2), random.integer(1, 3), random.integer(1, 12), width};
+      ASSERT_TRUE(pools(random, shape, {random.integer(1, shape[2]), out_width}));
+    }
+  }
+}
+
+TEST(AdaptiveMaxPool2d, WholePlanes) {
+  Random random(2);
+  for (int64_t width = 1; width <= 70; ++width) {
+    ASSERT_TRUE(pools(random, {1, random.integer(1, 19), 1, width}, 1));
+    ASSERT_TRUE(pools(random, {2, random.integer(1, 9), random.integer(2, 15), width}, 1));
+  }
+  EXPECT_TRUE(pools(random, {2, 67, 14, 14}, 1));
+  EXPECT_TRUE(pools(random, {1, 2, 301, 257}, 1));
+}
+
+TEST(AdaptiveMaxPool2d, WholeRatios) {
+  Random random(3);
+  for (int64_t width = 1; width <= 70; ++width) {
+    const int64_t height = random.integer(1, 4), down = random.integer(1, 4), across = random.integer(1, 9);
+    ASSERT_TRUE(pools(random, {1, 3, 2 * height, 2 * width}, {height, width}));
+    ASSERT_TRUE(pools(random, {1, 2, 2 * height + 1, 2 * width + 1}, {height, width}));
+    ASSERT_TRUE(pools(random, {1, 2, down * height, across * width}, {height, width}));
+  }
+}
+
+TEST(AdaptiveMaxPool2d, WideRowsAndTallColumns) {
+  Random random(4);
+  for (const int64_t side : {511, 512, 513, 1024, 1031, 4099}) {
+    for (const int64_t out : {int64_t{1}, int64_t{2}, int64_t{7}, int64_t{224}, side / 2, side - 1, side + 5}) {
+      ASSERT_TRUE(pools(random, {1, 2, 4, side}, {random.integer(2, 3), out}));
+    }
+    ASSERT_TRUE(pools(random, {1, 1, side, 9}, {random.integer(1, 300), 2}));
+  }
+}
+
+TEST(AdaptiveMaxPool2d, Enlarging) {
+  Random random(5);
+  for (int64_t width = 1; width <= 70; ++width) {
+    const Shape shape{2, random.integer(1, 4), random.integer(1, width)};
+    ASSERT_TRUE(pools(random, shape, {random.integer(1, 9), width}));
+  }
+}
+
+TEST(AdaptiveMaxPool2d, ASideLeftEmptyIsKept) {
+  Random random(6);
+  EXPECT_TRUE(pools(random, {2, 3, 9, 21}, {std::nullopt, 4}));
+  EXPECT_TRUE(pools(random, {3, 9, 21}, {4, std::nullopt}));
+  EXPECT_TRUE(pools(random, {1, 3, 9, 21}, {std::nullopt, std::nullopt}));
+}
+
+// float32 cannot count to the index of this maximum.
+TEST(AdaptiveMaxPool2d, PlanesOfMoreThanTwoToThe24Cells) {
+  const Tensor input = ones({1, 4100, 4100});
+  input.data<float>().back() = 2;
+  for (const int64_t side : {1, 3}) EXPECT_TRUE(agrees(pool_call(input, side)));
+}
+
+TEST(MaxUnpool2d, RandomIndicesWithDuplicates) {
+  Random random(7);
+  for (int64_t width = 1; width <= 70; ++width) {
+    const Shape shape{random.integer(1, 2), random.integer(1, 3), random.integer(1, 4), width};
+    const Shape size{random.integer(1, 9), random.integer(1, 80)};
+    const auto last = static_cast<double>(size[0] * size[1] - 1);
+    const Tensor input = random.sprinkle(random.reals(shape, -1, 1, random.float_type()), {kNaN, -0.0, -kInf}, 9);
+    for (const DType dtype : {kInt64, kInt32}) {
+      const Tensor indices = random.multiples(shape, 0, last, 1, dtype);
+      ASSERT_TRUE(agrees(unpool_call(input, indices, F::MaxUnpool2dFuncOptions().output_size(size))));
+    }
+  }
+}
+
+TEST(MaxUnpool2d, SizeFromKernelStrideAndPadding) {
+  Random random(8);
+  const Tensor input = random.reals({3, 4, 5}, -1, 1), indices = random.multiples({3, 4, 5}, 0, 29, 1, kInt64);
+  EXPECT_TRUE(agrees(unpool_call(input, indices, F::MaxUnpool2dFuncOptions(2))));
+  EXPECT_TRUE(agrees(unpool_call(input, indices, F::MaxUnpool2dFuncOptions({3, 2}).stride({2, 1}).padding({1, 0}))));
+}
+
+}  // namespace
+}  // namespace kernlet::test

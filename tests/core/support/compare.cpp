@@ -1,0 +1,114 @@
+#include "support/compare.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "runtime/instruction_set.h"
+
+namespace kernlet::test {
+namespace {
+
+using ::testing::AssertionFailure;
+using ::testing::AssertionSuccess;
+
+bool same_layout(const Tensor& got, const Tensor& want) {
+  return got.defined() && got.dtype() == want.dtype() && got.sizes() == want.sizes();
+}
+
+bool same_bits(const Tensor& got, const Tensor& want) {
+  return same_layout(got, want) &&
+         (want.numel() == 0 || std::memcmp(got.data_ptr(), want.data_ptr(), want.nbytes()) == 0);
+}
+
+Shape position_of(int64_t index, Shape shape) {
+  for (auto side = shape.rbegin(); side != shape.rend(); ++side) {
+    const int64_t size = std::exchange(*side, index % *side);
+    index /= size;
+  }
+  return shape;
+}
+
+/// `accepts` takes an element, the expected one and their index.
+AssertionResult compare(const Tensor& got, const Tensor& want, const auto& accepts) {
+  if (same_bits(got, want)) return AssertionSuccess();
+  if (!same_layout(got, want)) return AssertionFailure() << "got " << describe(got) << ", expected " << describe(want);
+  const Tensor wide_got = got.to(kFloat64), wide_want = want.to(kFloat64);
+  const std::span<double> a = wide_got.data<double>(), b = wide_want.data<double>();
+  int64_t first = 0, faults = 0;
+  for (int64_t i = 0; i < want.numel(); ++i) {
+    if (!accepts(a[i], b[i], i) && faults++ == 0) first = i;
+  }
+  if (faults == 0) return AssertionSuccess();
+  return AssertionFailure() << "element " << describe(position_of(first, want.sizes())) << " of " << describe(want)
+                            << " is " << a[first] << ", expected " << b[first] << " (" << faults << " differ)";
+}
+
+bool near(double got, double want, double bound) {
+  if (std::isnan(want)) return std::isnan(got);
+  if (std::isinf(want) || bound == 0) return got == want && std::signbit(got) == std::signbit(want);
+  return std::abs(got - want) <= bound;
+}
+
+}  // namespace
+
+std::string describe(const Shape& shape) {
+  std::string text = "[";
+  for (const int64_t side : shape) text.append(text.size() > 1 ? ", " : "").append(std::to_string(side));
+  return text + "]";
+}
+
+std::string describe(const Tensor& tensor) {
+  return tensor.defined() ? std::string(name_of(tensor.dtype())) + describe(tensor.sizes()) : "undefined";
+}
+
+AssertionResult identical(const Tensor& got, const Tensor& want) {
+  if (same_bits(got, want)) return AssertionSuccess();
+  return AssertionFailure() << "bits differ: " << close(got, want, 0).message();
+}
+
+AssertionResult close(const Tensor& got, const Tensor& want, double tolerance) {
+  if (same_bits(got, want)) return AssertionSuccess();
+  const Tensor wide = want.to(kFloat64);
+  double scale = 1;
+  for (const double value : wide.data<double>()) {
+    if (std::isfinite(value)) scale = std::max(scale, std::abs(value));
+  }
+  return compare(got, want, [&](double a, double b, int64_t) { return near(a, b, tolerance * scale); });
+}
+
+AssertionResult within(const Tensor& got, const Tensor& want, const Tensor& bounds) {
+  const double* bound = bounds.data_ptr<double>();
+  return compare(got, want, [&](double a, double b, int64_t i) { return near(a, b, bound[i]); });
+}
+
+AssertionResult refuses(const std::function<void()>& call, std::string_view function,
+                        std::initializer_list<std::string_view> words) {
+  try {
+    call();
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    if (!message.starts_with(function)) return AssertionFailure() << "'" << message << "' does not name " << function;
+    for (const std::string_view word : words) {
+      if (message.find(word) == std::string_view::npos) {
+        return AssertionFailure() << "'" << message << "' does not say '" << word << "'";
+      }
+    }
+    return AssertionSuccess();
+  }
+  return AssertionFailure() << function << " returned, expected a refusal";
+}
+
+AssertionResult on_every_instruction_set(const std::function<AssertionResult()>& check) {
+  const std::vector<std::string_view> names = runtime::supported_instruction_sets();
+  for (const std::string_view name : names) {
+    runtime::use_instruction_set(name);
+    if (AssertionResult result = check(); !result) {
+      runtime::use_instruction_set(names.back());
+      return result << " with " << name;
+    }
+  }
+  return AssertionSuccess();
+}
+
+}  // namespace kernlet::test
