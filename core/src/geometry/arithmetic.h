@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+namespace kernlet::geometry {
+
+/// These round as their names say for negative values too. The divisor is positive.
+constexpr std::int64_t floor_div(std::int64_t value, std::int64_t divisor) {
+  return value / divisor - (value % divisor < 0 ? 1 : 0);
+}
+constexpr std::int64_t ceil_div(std::int64_t value, std::int64_t divisor) {
+  return value / divisor + (value % divisor > 0 ? 1 : 0);
+}
+constexpr std::int64_t floor_mod(std::int64_t value, std::int64_t divisor) {
+  return value - floor_div(value, divisor) * divisor;
+}
+constexpr std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
+  return ceil_div(value, multiple) * multiple;
+}
+
+/// a * b + c without rounding the product, as the references compute it. A double holds the product of two floats
+/// exactly, and is far quicker than std::fma on a target that has no such instruction.
+inline float fused_multiply_add(float a, float b, float c) {
+  return static_cast<float>(static_cast<double>(a) * b + c);
+}
+inline double fused_multiply_add(double a, double b, double c) { return std::fma(a, b, c); }
+
+}  // namespace kernlet::geometry

@@ -1,0 +1,81 @@
+#include "geometry/conv_phases.h"
+
+#include <numeric>
+
+namespace kernlet::geometry {
+namespace {
+
+/// Makes the offsets start at 0, and moves the input's origins to match.
+void rebase_offsets(ConvPhases& plan) {
+  std::int64_t least = INT64_MAX;
+  for (const auto& tap : plan.taps) least = std::min(least, tap.offset);
+  for (auto& tap : plan.taps) {
+    tap.offset -= least;
+    plan.reach = std::max(plan.reach, tap.offset);
+  }
+  if (plan.taps.empty()) return;
+  for (std::int64_t& origin : plan.input_origins) origin += least * plan.input_stride;
+}
+
+/// Taps this far apart fall in the same phase.
+std::int64_t phase_period(const ConvAxis& axis) { return axis.stride / std::gcd(axis.stride, axis.dilation); }
+
+}  // namespace
+
+std::int64_t ConvPhases::alike_from(std::int64_t first) const {
+  const auto reads_the_same = [&](const Phase& a, const Phase& b) {
+    const auto start = taps.begin();
+    return a.tap_count == b.tap_count &&
+           std::equal(start + a.first_tap, start + a.first_tap + a.tap_count, start + b.first_tap,
+                      [](const Tap& x, const Tap& y) { return x.offset == y.offset && x.input_phase == y.input_phase; });
+  };
+  std::int64_t end = first + 1;
+  while (end < std::ssize(phases) && reads_the_same(phases[first], phases[end])) ++end;
+  return end - first;
+}
+
+ConvPhases transposed_phases(ConvAxis axis, bool line_up) {
+  // A lone input cell has no neighbour to stride to. A stride that spans the output gives each tap its own phase,
+  // where the real one would multiply mostly padding.
+  if (axis.coarse == 1) axis.stride = axis.fine;
+
+  ConvPhases plan;
+  plan.input = axis.coarse;
+  plan.output = axis.fine;
+  plan.output_stride = axis.stride;
+  plan.shift = line_up && axis.coarse > 1 ? axis.padding % axis.stride : 0;
+  plan.positions = ceil_div(axis.fine + plan.shift, axis.stride);
+  plan.input_origins = {0};
+  plan.taps.reserve(axis.kernel);
+  const std::int64_t period = phase_period(axis);
+  for (std::int64_t first = 0; first < std::min(period, axis.kernel); ++first) {
+    const std::int64_t first_tap = std::ssize(plan.taps);
+    for (std::int64_t tap = first; tap < axis.kernel; tap += period) {
+      if (axis.first_cell(tap) >= axis.end_cell(tap)) continue;
+      plan.taps.push_back({tap, 0, -floor_div(axis.fine_cell(0, tap) + plan.shift, axis.stride)});
+    }
+    const std::int64_t first_output = floor_mod(axis.fine_cell(0, first) + plan.shift, axis.stride) - plan.shift;
+    if (const auto count = std::ssize(plan.taps) - first_tap) plan.phases.push_back({first_output, first_tap, count});
+  }
+  rebase_offsets(plan);
+  return plan;
+}
+
+ConvPhases forward_phases(const ConvAxis& axis) {
+  ConvPhases plan;
+  plan.input = axis.fine;
+  plan.output = axis.coarse;
+  plan.input_stride = axis.stride;
+  plan.positions = axis.coarse;
+  const std::int64_t period = phase_period(axis);
+  for (std::int64_t tap = 0; tap < axis.kernel; ++tap) {
+    if (tap < period) plan.input_origins.push_back(floor_mod(axis.fine_cell(0, tap), axis.stride));
+    if (axis.first_cell(tap) >= axis.end_cell(tap)) continue;
+    plan.taps.push_back({tap, tap % period, floor_div(axis.fine_cell(0, tap), axis.stride)});
+  }
+  if (!plan.taps.empty()) plan.phases.push_back({0, 0, std::ssize(plan.taps)});
+  rebase_offsets(plan);
+  return plan;
+}
+
+}  // namespace kernlet::geometry

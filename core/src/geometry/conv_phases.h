@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/conv_axis.h"
+
+namespace kernlet::geometry {
+
+/// One axis of a convolution, recast as stride-1 convolutions over `positions` positions.
+///
+/// The input is staged as one or more input phases: staged cell `i` of phase `p` holds input cell
+/// `input_origins[p] + i * input_stride`, or 0 outside the input. Each output phase computes, at position `q`,
+/// the sum over its taps of the weight times staged cell `q + offset`, and that is output cell
+/// `first_output + q * output_stride`.
+struct ConvPhases {
+  struct Tap {
+    std::int64_t kernel_index;
+    std::int64_t input_phase;
+    std::int64_t offset;
+  };
+  struct Phase {
+    std::int64_t first_output;
+    std::int64_t first_tap;
+    std::int64_t tap_count;
+  };
+
+  std::int64_t input = 0;
+  std::int64_t output = 0;
+  std::int64_t input_stride = 1;
+  std::int64_t output_stride = 1;
+  /// Position `q` covers the output cells from `q * output_stride - shift` on.
+  std::int64_t shift = 0;
+  std::int64_t positions = 0;
+  /// The largest offset.
+  std::int64_t reach = 0;
+  std::vector<std::int64_t> input_origins;
+  /// Without those that only ever read padding.
+  std::vector<Tap> taps;
+  /// Without those that have no taps.
+  std::vector<Phase> phases;
+
+  /// Whether some output cells belong to no phase, and so hold the bias alone.
+  bool has_gaps() const { return std::ssize(phases) < output_stride; }
+  /// How many phases from `first` on read the same staged cells as it does.
+  std::int64_t alike_from(std::int64_t first) const;
+};
+
+/// `line_up` spends one more position so that more phases read the same cells.
+ConvPhases transposed_phases(ConvAxis axis, bool line_up);
+
+ConvPhases forward_phases(const ConvAxis& axis);
+
+}  // namespace kernlet::geometry

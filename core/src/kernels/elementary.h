@@ -1,0 +1,63 @@
+#pragma once
+
+#include "kernels/intrinsics.h"
+
+// exp and log to about one unit in the last place. xsimd's own spend half their time on special values, which here
+// take a branch, and its exp overflows from 88.38, where floats reach 88.72.
+namespace kernlet::kernels::KERNLET_TARGET {
+
+// ln 2 in two parts; the first has so few bits that its product with an exponent is exact.
+inline constexpr float kLn2High = 0.693359375F;
+inline constexpr float kLn2Low = -2.12194440e-4F;
+
+/// Coefficients from the highest power down. Those below are minimax fits of the relative error.
+template <class... Rest>
+KERNLET_INLINE Floats polynomial(Floats x, float highest, Rest... rest) {
+  Floats sum(highest);
+  ((sum = xsimd::fma(sum, x, Floats(rest))), ...);
+  return sum;
+}
+
+KERNLET_INLINE Floats exp(Floats x) {
+  const bool ordinary = xsimd::all(xsimd::abs(x) < Floats(86.0F));
+  if (!ordinary) [[unlikely]] {
+    x = keep_min(keep_max(x, Floats(-105.0F)), Floats(90.0F));
+  }
+  // exp(x) = 2^n exp(r)
+  const Floats biased = xsimd::fma(x, Floats(1.44269504F), Floats(kRoundingBias));
+  const Floats n = biased - Floats(kRoundingBias);
+  const Floats r = xsimd::fma(n, Floats(-kLn2Low), xsimd::fma(n, Floats(-kLn2High), x));
+  const Floats exp_r = polynomial(r, 0.00138145592F, 0.00836873613F, 0.041668389F, 0.166665211F, 0.49999994F, 1.0F, 1.0F);
+  if (ordinary) [[likely]] {
+    return from_bits(bits_of(exp_r) + (bits_of(biased) << 23));
+  }
+  // In two factors, so that the product overflows, or goes subnormal, as the true value does.
+  const Ints exponent = nearest_int(n);
+  const Ints half = exponent >> 1;
+  return exp_r * from_bits((half + Ints(127)) << 23) * from_bits((exponent - half + Ints(127)) << 23);
+}
+
+/// log(x * 2^extra), for positive normal x.
+KERNLET_INLINE Floats log_of_normal(Floats x, Ints extra) {
+  // x = 2^n (1 + f), with 1 + f from sqrt(1/2) to sqrt(2)
+  const Ints exponent = (bits_of(x) - bits_of(Floats(0.70710678F))) >> 23;
+  const Floats f = from_bits(bits_of(x) - (exponent << 23)) - Floats(1.0F);
+  const Floats n = xsimd::to_float(exponent + extra);
+  const Floats f2 = f * f;
+  // Even and odd powers apart, for two short chains instead of a long one.
+  const Floats series = xsimd::fma(polynomial(f2, 0.087348409F, 0.149179757F, 0.199620724F, 0.333339512F), f, polynomial(f2, -0.143075258F, -0.165705085F, -0.250017554F, -0.499999911F));
+  return xsimd::fma(n, Floats(0.69314718F), xsimd::fma(series, f2, f));
+}
+
+KERNLET_INLINE Floats log(Floats x) {
+  const Floats infinity(__builtin_inff());
+  const Mask normal = x >= Floats(0x1p-126F);
+  if (xsimd::all(normal & (x < infinity))) [[likely]] {
+    return log_of_normal(x, Ints(0));
+  }
+  const Floats finite = log_of_normal(xsimd::select(normal, x, x * Floats(0x1p23F)), Ints(-23) & bits_of(ones_where(~normal)));
+  const Floats special = xsimd::select(x == Floats(0.0F), -infinity, x | ones_where(x < Floats(0.0F)));
+  return xsimd::select((x > Floats(0.0F)) & (x < infinity), finite, special);
+}
+
+}  // namespace kernlet::kernels::KERNLET_TARGET

@@ -1,0 +1,139 @@
+#pragma once
+
+#include "kernels/simd.h"
+
+// What xsimd lacks, or does lane by lane. A "quad" is a 128-bit part of a vector: two on AVX2, otherwise one.
+//
+//   keep_max(best, v), keep_min(best, v)  `v` if it is strictly better, so ties and NaN keep `best`
+//   shuffle_quads<A, B, C, D>(x, y)       x[A], x[B], y[C], y[D] in each quad
+//   deinterleave(x, y)                    the even lanes of both, and the odd ones
+//   load_quads(low, high)                 four floats from each; `high` is unused with one quad
+//   load_two_pairs(base, offsets)         base[offsets[0]], the float after it, and the same for offsets[1];
+//                                         a second quad does that for offsets[4] and offsets[5]
+//   load_table(bytes), look_up(table, i)  a 16-entry table of bytes, where kHasLookUp
+namespace kernlet::kernels::KERNLET_TARGET {
+
+#if defined(KERNLET_TARGET_AVX2)
+
+inline constexpr bool kFusesMultiplyAdd = true;
+inline constexpr bool kHasLookUp = true;
+
+KERNLET_INLINE Floats keep_max(Floats best, Floats v) { return _mm256_max_ps(v, best); }
+KERNLET_INLINE Floats keep_min(Floats best, Floats v) { return _mm256_min_ps(v, best); }
+
+template <int A, int B, int C, int D>
+KERNLET_INLINE Floats shuffle_quads(Floats x, Floats y) {
+  return _mm256_shuffle_ps(x, y, _MM_SHUFFLE(D, C, B, A));
+}
+
+KERNLET_INLINE FloatsPair deinterleave(Floats x, Floats y) {
+  const Floats low = _mm256_permute2f128_ps(x, y, 0x20);
+  const Floats high = _mm256_permute2f128_ps(x, y, 0x31);
+  return {shuffle_quads<0, 2, 0, 2>(low, high), shuffle_quads<1, 3, 1, 3>(low, high)};
+}
+
+KERNLET_INLINE Floats load_quads(const float* low, const float* high) { return _mm256_loadu2_m128(high, low); }
+
+KERNLET_INLINE Floats load_two_pairs(const float* base, const std::int32_t* offsets) {
+  // Broadcasts and blends keep clear of the shuffle units, which inserts would queue for.
+  const auto pair = [&](int lane) {
+    double both = 0;
+    __builtin_memcpy(&both, base + offsets[lane], sizeof(both));
+    return _mm256_castpd_ps(_mm256_set1_pd(both));
+  };
+  return _mm256_blend_ps(_mm256_blend_ps(pair(0), pair(1), 0x0c), _mm256_blend_ps(pair(4), pair(5), 0xc0), 0xf0);
+}
+
+KERNLET_INLINE Bytes load_table(const std::uint8_t* bytes) {
+  return _mm256_broadcastsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)));
+}
+KERNLET_INLINE Bytes look_up(Bytes table, Bytes indices) { return _mm256_shuffle_epi8(table, indices); }
+
+#else
+
+template <int A, int B, int C, int D>
+KERNLET_INLINE Floats shuffle_quads(Floats x, Floats y) {
+  return Floats(__builtin_shufflevector(x.data, y.data, A, B, C + 4, D + 4));
+}
+
+KERNLET_INLINE FloatsPair deinterleave(Floats x, Floats y) {
+  return {shuffle_quads<0, 2, 0, 2>(x, y), shuffle_quads<1, 3, 1, 3>(x, y)};
+}
+
+KERNLET_INLINE Floats load_quads(const float* low, const float* /*high*/) { return load(low); }
+
+KERNLET_INLINE Floats load_two_pairs(const float* base, const std::int32_t* offsets) {
+  double first = 0;
+  double second = 0;
+  __builtin_memcpy(&first, base + offsets[0], sizeof(first));
+  __builtin_memcpy(&second, base + offsets[1], sizeof(second));
+  return xsimd::bitwise_cast<float>(xsimd::batch<double, Arch>(first, second));
+}
+
+KERNLET_INLINE Bytes load_table(const std::uint8_t* bytes) { return load(bytes); }
+
+#if defined(KERNLET_TARGET_SSE2)
+
+inline constexpr bool kFusesMultiplyAdd = false;
+inline constexpr bool kHasLookUp = false;
+
+KERNLET_INLINE Floats keep_max(Floats best, Floats v) { return _mm_max_ps(v, best); }
+KERNLET_INLINE Floats keep_min(Floats best, Floats v) { return _mm_min_ps(v, best); }
+Bytes look_up(Bytes table, Bytes indices);
+
+#elif defined(KERNLET_TARGET_NEON)
+
+inline constexpr bool kFusesMultiplyAdd = true;
+inline constexpr bool kHasLookUp = true;
+
+KERNLET_INLINE Floats keep_max(Floats best, Floats v) { return xsimd::select(v > best, v, best); }
+KERNLET_INLINE Floats keep_min(Floats best, Floats v) { return xsimd::select(v < best, v, best); }
+KERNLET_INLINE Bytes look_up(Bytes table, Bytes indices) { return vqtbl1q_u8(table, indices); }
+
+#else
+
+inline constexpr bool kFusesMultiplyAdd = false;
+inline constexpr bool kHasLookUp = true;
+
+KERNLET_INLINE Floats keep_max(Floats best, Floats v) { return wasm_f32x4_pmax(best, v); }
+KERNLET_INLINE Floats keep_min(Floats best, Floats v) { return wasm_f32x4_pmin(best, v); }
+KERNLET_INLINE Bytes look_up(Bytes table, Bytes indices) { return wasm_i8x16_swizzle(table, indices); }
+
+#endif
+#endif
+
+/// NaN becomes `low`.
+KERNLET_INLINE Floats clamp(Floats values, Floats low, Floats high) { return keep_min(high, keep_max(low, values)); }
+
+/// base[offsets[lane]] in `first`, and the floats after those in `second`.
+KERNLET_INLINE FloatsPair load_pairs(const float* base, const std::int32_t* offsets) {
+  const Floats x = load_two_pairs(base, offsets);
+  const Floats y = load_two_pairs(base, offsets + 2);
+  return {shuffle_quads<0, 2, 0, 2>(x, y), shuffle_quads<1, 3, 1, 3>(x, y)};
+}
+
+/// Transposes the 4 x 4 matrix in each quad of four vectors.
+KERNLET_INLINE void transpose_quads(Floats* rows) {
+  const Floats low01 = shuffle_quads<0, 1, 0, 1>(rows[0], rows[1]);
+  const Floats high01 = shuffle_quads<2, 3, 2, 3>(rows[0], rows[1]);
+  const Floats low23 = shuffle_quads<0, 1, 0, 1>(rows[2], rows[3]);
+  const Floats high23 = shuffle_quads<2, 3, 2, 3>(rows[2], rows[3]);
+  rows[0] = shuffle_quads<0, 2, 0, 2>(low01, low23);
+  rows[1] = shuffle_quads<1, 3, 1, 3>(low01, low23);
+  rows[2] = shuffle_quads<0, 2, 0, 2>(high01, high23);
+  rows[3] = shuffle_quads<1, 3, 1, 3>(high01, high23);
+}
+
+/// a * b + c without rounding the product, also where that takes a detour through doubles.
+KERNLET_INLINE Floats exact_multiply_add(Floats a, float b, float c) {
+  if constexpr (kFusesMultiplyAdd) {
+    return xsimd::fma(a, Floats(b), Floats(c));
+  } else {
+    using Narrow = float __attribute__((vector_size(sizeof(Floats))));
+    using Wide = double __attribute__((vector_size(2 * sizeof(Floats))));
+    const Wide sum = __builtin_convertvector(__builtin_bit_cast(Narrow, a.data), Wide) * double{b} + double{c};
+    return __builtin_bit_cast(Floats::register_type, __builtin_convertvector(sum, Narrow));
+  }
+}
+
+}  // namespace kernlet::kernels::KERNLET_TARGET

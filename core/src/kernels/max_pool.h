@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Indices count within a plane, which has fewer than 2^31 cells. Where `indices` is null they are not wanted.
+namespace kernlet::kernels {
+
+/// Rows of 2 x 2 windows that tile part of one plane.
+struct HalvedRows {
+  static constexpr std::ptrdiff_t kFewestColumns = 8;
+
+  const float* plane;
+  float* values;
+  std::int64_t* indices;
+  std::ptrdiff_t width;
+  std::ptrdiff_t first_row;
+  std::ptrdiff_t rows;
+  std::ptrdiff_t columns;
+};
+
+/// The same window in each of several planes: `rows` runs of `length` cells.
+struct WideWindows {
+  static constexpr std::ptrdiff_t kShortest = 8;
+
+  const float* first_plane;
+  float* values;
+  std::int64_t* indices;
+  std::ptrdiff_t planes;
+  std::ptrdiff_t input_plane;
+  std::ptrdiff_t output_plane;
+  std::ptrdiff_t first_cell;
+  std::ptrdiff_t rows;
+  std::ptrdiff_t length;
+  std::ptrdiff_t pitch;
+};
+
+struct CellRange {
+  std::int32_t begin;
+  std::int32_t end;
+};
+
+/// A strip of windows in several consecutive output rows, which may be in different planes.
+struct NarrowWindows {
+  static constexpr int kMostRows = 8;
+  /// Of both the strip's input columns and its output columns.
+  static constexpr int kMostColumns = 2048;
+
+  const float* planes[kMostRows];
+  CellRange rows[kMostRows];
+  int row_count;
+  /// Counted from `first_column`.
+  const CellRange* columns;
+  std::ptrdiff_t column_count;
+  std::ptrdiff_t first_column;
+  std::ptrdiff_t span;
+  std::ptrdiff_t width;
+  const float* input_end;
+  float* values;
+  std::int64_t* indices;
+  std::ptrdiff_t output_width;
+  /// 2 * kMostRows * (span + kMostRows) floats.
+  float* scratch;
+};
+
+struct MaxPoolKernels {
+  void (*halve)(const HalvedRows&);
+  /// Returns false if there may be a NaN, for the caller to pool these windows again.
+  bool (*wide)(const WideWindows&);
+  /// Returns a bit for each row that may have a NaN, for the caller to pool again.
+  unsigned (*narrow)(const NarrowWindows&);
+};
+
+}  // namespace kernlet::kernels

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace kernlet::kernels {
+
+/// A table of 256 codes that is nearly a line, in a form that byte shuffles can look up:
+/// table[16 h + l] = high[h] + low[l] + bit l of (carries_low[h], carries_high[h]).
+struct NibbleTable {
+  std::uint8_t high[16];
+  std::uint8_t low[16];
+  std::uint8_t carries_low[16];
+  std::uint8_t carries_high[16];
+};
+
+/// A table that is a line: table[q] = the integer part of q * slope + intercept, rounded after each step.
+struct LineTable {
+  float slope;
+  float intercept;
+};
+
+/// Rows shorter than this are not for the kernels.
+inline constexpr std::ptrdiff_t kShortestRecodedRow = 32;
+
+struct RecodeRows {
+  const std::uint8_t* source;
+  std::uint8_t* target;
+  std::ptrdiff_t rows;
+  /// The source's rows follow one another.
+  std::ptrdiff_t length;
+  std::ptrdiff_t target_pitch;
+};
+
+struct RecodeKernels {
+  /// Null on a target without a byte shuffle, which has `by_line` instead.
+  void (*by_nibbles)(const NibbleTable&, const RecodeRows&);
+  void (*by_line)(const LineTable&, const RecodeRows&);
+};
+
+}  // namespace kernlet::kernels

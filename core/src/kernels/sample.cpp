@@ -1,0 +1,176 @@
+#include "kernels/sample_points.h"
+
+namespace kernlet::kernels::KERNLET_TARGET {
+namespace {
+
+KERNLET_INLINE Floats last_pixel(const SampleBlock& block, int axis) {
+  return Floats(static_cast<float>(block.sizes[axis] - 1));
+}
+
+bool nearest(const SampleBlock& block) {
+  Points points(block);
+  if (!points.locate(block, true)) return false;
+  points.pad(block);
+
+  const int vectors = points.vectors();
+  std::int32_t offsets[kMostSamplePoints];
+  Floats inside[Points::kMostVectors];
+  const Floats last[] = {last_pixel(block, 0), last_pixel(block, 1), last_pixel(block, 2)};
+  const Ints width(block.sizes[0]);
+  const Ints slice(block.sizes[0] * block.sizes[1]);
+  const bool is_volume = block.axes == 3;
+  for (int v = 0; v < vectors; ++v) {
+    Mask within(true);
+    const auto index_along = [&](int axis) {
+      const Floats rounded = (points.along(axis, v) + Floats(kRoundingBias)) - Floats(kRoundingBias);
+      const Floats clamped = clamp(rounded, Floats(0.0F), last[axis]);
+      within = within & (clamped == rounded);
+      return nearest_int(clamped);
+    };
+    Ints offset = index_along(0) + index_along(1) * width;
+    if (is_volume) offset += index_along(2) * slice;
+    store(offsets + v * kLanes, offset);
+    inside[v] = ones_where(within);
+  }
+
+  for (ptrdiff_t channel = 0; channel < block.channels; ++channel) {
+    const float* const input = block.input + channel * block.input_plane;
+    float* const output = block.output + channel * block.output_plane;
+    for (int v = 0; v < vectors; ++v) store(output + points.start(v), gather(input, offsets + v * kLanes) & inside[v]);
+  }
+  return true;
+}
+
+/// Two neighbouring pixels of one axis that are safe to load, and what a sample takes from each.
+struct Neighbours {
+  Floats first;
+  Floats weights[2];
+  /// Values are masked, not weights: an infinite pixel times a weight of 0 would be NaN.
+  Floats used[2];
+};
+
+KERNLET_INLINE Neighbours neighbours_of(Floats pixel, Floats last) {
+  const Floats one(1.0F);
+  const Floats floor = xsimd::floor(pixel);
+  const Floats fraction = pixel - floor;
+  const Floats first = keep_max(Floats(0.0F), keep_min(last - one, floor));
+  // At an edge the pair slides inwards, and the one tap that is inside changes places.
+  const Mask in_place = floor == first;
+  const Floats rest = one - fraction;
+  return {first,
+          {xsimd::select(in_place, rest, fraction), xsimd::select(in_place, fraction, rest)},
+          {ones_where(in_place | (floor + one == first)),
+           ones_where((in_place | (floor == first + one)) & (first < last))}};
+}
+
+/// The four pixels around each point of a vector, in one slice.
+struct Corners {
+  std::int32_t offsets[kLanes];
+  Floats weights[4];
+};
+
+struct Slice {
+  Corners corners[Points::kMostVectors];
+  /// Set only for the vectors that are `at_edge`.
+  Floats used[Points::kMostVectors][4];
+  bool at_edge[Points::kMostVectors];
+};
+
+/// `layer` is 0 for an image, and 0 or 1 for the two slices around a point in a volume.
+void find_corners(const SampleBlock& block, const Points& points, int layer, Slice& slice) {
+  const Floats zero(0.0F);
+  const Floats one(1.0F);
+  const Floats last_x = last_pixel(block, 0);
+  const Floats last_y = last_pixel(block, 1);
+  const Ints width(block.sizes[0]);
+  const bool is_volume = block.axes == 3;
+  for (int v = 0, count = points.vectors(); v < count; ++v) {
+    const Floats x = points.along(0, v);
+    const Floats y = points.along(1, v);
+    Corners& corners = slice.corners[v];
+    slice.at_edge[v] = is_volume || !xsimd::all((x >= zero) & (x < last_x) & (y >= zero) & (y < last_y));
+    if (!slice.at_edge[v]) {
+      const Floats left = xsimd::floor(x);
+      const Floats top = xsimd::floor(y);
+      const Floats across[] = {one - (x - left), x - left};
+      const Floats down[] = {one - (y - top), y - top};
+      store(corners.offsets, nearest_int(left) + nearest_int(top) * width);
+      KERNLET_UNROLL
+      for (int i = 0; i < 4; ++i) corners.weights[i] = down[i / 2] * across[i % 2];
+      continue;
+    }
+
+    const Neighbours across = neighbours_of(x, last_x);
+    Neighbours down = neighbours_of(y, last_y);
+    Ints row = nearest_int(down.first);
+    if (is_volume) {
+      const Neighbours deep = neighbours_of(points.along(2, v), last_pixel(block, 2));
+      row += (nearest_int(deep.first) + Ints(layer)) * Ints(block.sizes[1]);
+      for (Floats& weight : down.weights) weight *= deep.weights[layer];
+      for (Floats& used : down.used) used &= deep.used[layer];
+    }
+    store(corners.offsets, nearest_int(across.first) + row * width);
+    KERNLET_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      corners.weights[i] = down.weights[i / 2] * across.weights[i % 2];
+      slice.used[v][i] = down.used[i / 2] & across.used[i % 2];
+    }
+  }
+}
+
+void blend_corners(const SampleBlock& block, const Points& points, const Slice& slice, ptrdiff_t first_channel,
+                   bool accumulate) {
+  const ptrdiff_t channels = lesser(kChannelsAtOnce, block.channels - first_channel);
+  const ptrdiff_t input_plane = block.input_plane;
+  const ptrdiff_t output_plane = block.output_plane;
+  const ptrdiff_t row_below = block.sizes[1] > 1 ? block.sizes[0] : 0;
+  const float* const first_input = block.input + first_channel * input_plane;
+  float* const first_output = block.output + first_channel * output_plane;
+  for (int v = 0, count = points.vectors(); v < count; ++v) {
+    const Corners corners = slice.corners[v];
+    const bool at_edge = slice.at_edge[v];
+    const ptrdiff_t start = points.start(v);
+    for (ptrdiff_t channel = 0; channel < channels; ++channel) {
+      const float* const input = first_input + channel * input_plane;
+      float* const output = first_output + channel * output_plane + start;
+      auto [top_left, top_right] = load_pairs(input, corners.offsets);
+      auto [bottom_left, bottom_right] = load_pairs(input + row_below, corners.offsets);
+      if (at_edge) {
+        top_left &= slice.used[v][0];
+        top_right &= slice.used[v][1];
+        bottom_left &= slice.used[v][2];
+        bottom_right &= slice.used[v][3];
+      }
+      Floats sum = xsimd::fma(top_right, corners.weights[1], top_left * corners.weights[0]) +
+                   xsimd::fma(bottom_right, corners.weights[3], bottom_left * corners.weights[2]);
+      if (accumulate) {
+        // Lanes that overlap the vector before already hold their whole sum.
+        const Floats fresh_from(static_cast<float>(v * kLanes - start));
+        sum = load(output) + (sum & ones_where(xsimd::to_float(lane_numbers()) >= fresh_from));
+      }
+      store(output, sum);
+    }
+  }
+}
+
+bool bilinear(const SampleBlock& block) {
+  Points points(block);
+  if (!points.locate(block, false)) return false;
+  points.pad(block);
+  Slice slice;
+  for (int layer = 0; layer < lesser(block.sizes[2], 2); ++layer) {
+    find_corners(block, points, layer, slice);
+    for (ptrdiff_t channel = 0; channel < block.channels; channel += kChannelsAtOnce) {
+      blend_corners(block, points, slice, channel, layer > 0);
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+bool bicubic(const SampleBlock& block);
+
+extern const SampleKernels kSample{.nearest = nearest, .bilinear = bilinear, .bicubic = bicubic};
+
+}  // namespace kernlet::kernels::KERNLET_TARGET

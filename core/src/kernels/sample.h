@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace kernlet::kernels {
+
+inline constexpr int kFewestSamplePoints = 8;
+inline constexpr int kMostSamplePoints = 512;
+/// Up to here, floats hold every pixel's position with bits to spare.
+inline constexpr int kLongestSampledSide = 1 << 21;
+
+enum class SamplePadding : std::uint8_t { kZeros, kBorder, kReflection };
+
+/// Some points of one image or volume, in all its channels. The width is at least 2.
+struct SampleBlock {
+  const float* input;
+  const float* grid;
+  float* output;
+  std::ptrdiff_t channels;
+  std::ptrdiff_t input_plane;
+  std::ptrdiff_t output_plane;
+  int points;
+  /// 2 or 3.
+  int axes;
+  /// Width, height, depth.
+  std::int32_t sizes[3];
+  SamplePadding padding;
+  bool align_corners;
+};
+
+/// Each returns false, having written nothing, for points in a volume that are not finite or are far outside it.
+struct SampleKernels {
+  bool (*nearest)(const SampleBlock&);
+  bool (*bilinear)(const SampleBlock&);
+  bool (*bicubic)(const SampleBlock&);
+};
+
+}  // namespace kernlet::kernels

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "kernels/intrinsics.h"
+#include "kernels/sample.h"
+
+// From a block's grid to pixel coordinates: geometry::SampleAxis, a vector at a time.
+namespace kernlet::kernels::KERNLET_TARGET {
+
+/// One axis's padding.
+struct Padder {
+  KERNLET_INLINE Padder(const SampleBlock& block, int axis)
+      : mode(block.padding),
+        last(static_cast<float>(block.sizes[axis] - 1)),
+        low(block.align_corners ? 0.0F : -0.5F),
+        period(static_cast<float>(2 * (block.sizes[axis] - (block.align_corners ? 1 : 0)))) {}
+
+  KERNLET_INLINE Floats operator()(Floats pixel) const {
+    if (mode == SamplePadding::kZeros) return pixel;
+    if (mode == SamplePadding::kReflection) {
+      const Floats distance = xsimd::abs(pixel - low);
+      const Floats rest = xsimd::fnma(xsimd::floor(distance / period), period, distance);
+      pixel = keep_min(rest, period - rest) + low;
+    }
+    return clamp(pixel, Floats(0.0F), last);
+  }
+
+  SamplePadding mode;
+  Floats last;
+  Floats low;
+  Floats period;
+};
+
+/// A block's points in pixels, a vector for each `kLanes` of them. The last vector may overlap the one before it.
+class Points {
+ public:
+  static constexpr int kMostVectors = kMostSamplePoints / kLanes;
+
+  KERNLET_INLINE explicit Points(const SampleBlock& block)
+      : vectors_((block.points + kLanes - 1) / kLanes), last_start_(block.points - kLanes) {}
+
+  /// `exact` rounds as PyTorch does even without a fused multiply-add, which only nearest's ties can tell.
+  bool locate(const SampleBlock& block, bool exact);
+  void pad(const SampleBlock& block);
+
+  KERNLET_INLINE int vectors() const { return vectors_; }
+  KERNLET_INLINE ptrdiff_t start(int vector) const { return lesser(vector * kLanes, last_start_); }
+  KERNLET_INLINE Floats along(int axis, int vector) const { return pixels_[axis][vector]; }
+
+ private:
+  int vectors_;
+  int last_start_;
+  Floats pixels_[3][kMostVectors];
+};
+
+/// Channels sampled together share the loads of offsets and weights; more would thrash the cache.
+inline constexpr ptrdiff_t kChannelsAtOnce = 4;
+
+}  // namespace kernlet::kernels::KERNLET_TARGET

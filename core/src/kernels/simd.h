@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <xsimd/xsimd.hpp>
+
+#define KERNLET_INLINE [[gnu::always_inline]] inline
+/// For loops over arrays of vectors, which stay in registers only if the loop is gone.
+#define KERNLET_UNROLL _Pragma("GCC unroll 16")
+
+namespace kernlet::kernels::KERNLET_TARGET {
+
+#if defined(KERNLET_TARGET_AVX2)
+using Arch = xsimd::fma3<xsimd::avx2>;
+#elif defined(KERNLET_TARGET_SSE2)
+using Arch = xsimd::sse2;
+#elif defined(KERNLET_TARGET_NEON)
+using Arch = xsimd::neon64;
+#else
+using Arch = xsimd::wasm;
+#endif
+
+using Floats = xsimd::batch<float, Arch>;
+using Ints = xsimd::batch<std::int32_t, Arch>;
+using Unsigneds = xsimd::batch<std::uint32_t, Arch>;
+using Bytes = xsimd::batch<std::uint8_t, Arch>;
+using Mask = Floats::batch_bool_type;
+using std::ptrdiff_t;
+
+inline constexpr int kLanes = Floats::size;
+
+struct FloatsPair {
+  Floats first;
+  Floats second;
+};
+
+template <class T>
+KERNLET_INLINE T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+KERNLET_INLINE xsimd::batch<T, Arch> load(const T* source) {
+  return xsimd::batch<T, Arch>::load_unaligned(source);
+}
+
+template <class T>
+KERNLET_INLINE void store(T* target, xsimd::batch<T, Arch> values) {
+  values.store_unaligned(target);
+}
+
+/// The first `count` lanes; the others repeat the last of them.
+KERNLET_INLINE Floats load_first(const float* source, ptrdiff_t count) {
+  float lanes[kLanes];
+  for (ptrdiff_t lane = 0; lane < kLanes; ++lane) lanes[lane] = source[lesser(lane, count - 1)];
+  return load(lanes);
+}
+
+KERNLET_INLINE void store_first(float* target, Floats values, ptrdiff_t count) {
+  float lanes[kLanes];
+  store(lanes, values);
+  for (ptrdiff_t lane = 0; lane < count; ++lane) target[lane] = lanes[lane];
+}
+
+/// Calls `body(start)` for vectors of `Width` that cover [0, count). The last may overlap the one before it,
+/// so `count` must be at least `Width`.
+template <int Width = kLanes, class Body>
+KERNLET_INLINE void for_each_vector(ptrdiff_t count, const Body& body) {
+  for (ptrdiff_t start = 0; start < count; start += Width) body(lesser(start, count - Width));
+}
+
+KERNLET_INLINE Ints bits_of(Floats values) { return xsimd::bitwise_cast<std::int32_t>(values); }
+KERNLET_INLINE Floats from_bits(Ints bits) { return xsimd::bitwise_cast<float>(bits); }
+/// All ones where the mask holds.
+KERNLET_INLINE Floats ones_where(Mask mask) { return xsimd::bitwise_cast(mask); }
+
+KERNLET_INLINE Ints lane_numbers() {
+  static constexpr std::int32_t kNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  return load(kNumbers);
+}
+
+/// Adding this leaves a float below 2^22 in size rounded, ties to even, in the low bits of the sum.
+inline constexpr float kRoundingBias = 0x1.8p23F;
+
+/// For values below 2^22 in size. WebAssembly's own conversion saturates, at the cost of seven instructions.
+KERNLET_INLINE Ints nearest_int(Floats values) {
+  return bits_of(values + Floats(kRoundingBias)) - bits_of(Floats(kRoundingBias));
+}
+
+/// xsimd's gather is slower than separate loads on every target.
+KERNLET_INLINE Floats gather(const float* base, const std::int32_t* offsets) {
+  return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
+    return Floats(base[offsets[Lane]]...);
+  }(std::make_integer_sequence<int, kLanes>());
+}
+
+}  // namespace kernlet::kernels::KERNLET_TARGET

@@ -1,0 +1,23 @@
+#include "kernels/table.h"
+
+#define KERNLET_QUOTE(name) #name
+#define KERNLET_NAME_OF(target) KERNLET_QUOTE(target)
+
+namespace kernlet::kernels::KERNLET_TARGET {
+
+extern const ConvolutionKernels kConvolution;
+extern const MaxPoolKernels kMaxPool;
+extern const PoissonKernels kPoisson;
+extern const RecodeKernels kRecode;
+extern const SampleKernels kSample;
+
+const Table kTable{
+    .name = KERNLET_NAME_OF(KERNLET_TARGET),
+    .convolution = &kConvolution,
+    .max_pool = &kMaxPool,
+    .poisson = &kPoisson,
+    .recode = &kRecode,
+    .sample = &kSample,
+};
+
+}  // namespace kernlet::kernels::KERNLET_TARGET

@@ -1,0 +1,82 @@
+#include "runtime/parallel.h"
+
+#include <kernlet/threads.h>
+
+#include <algorithm>
+#include <exception>
+
+#include "geometry/arithmetic.h"
+#include "runtime/call.h"
+#include "runtime/team/team.h"
+
+namespace kernlet {
+namespace {
+
+std::atomic<int> thread_count = 1;
+
+// Less work than this for each thread is done sooner than a thread is woken.
+constexpr double kNanosecondsPerThread = 25'000;
+constexpr double kNanosecondsPerRange = 4'000;
+
+}  // namespace
+
+void set_num_threads(int count) {
+  runtime::Call("set_num_threads")
+      .require(count >= 1 && count <= kMaxThreads, "expected 1 to ", kMaxThreads, " threads, got ", count);
+  thread_count = runtime::prepare_team(count);
+}
+
+int get_num_threads() noexcept { return thread_count; }
+
+namespace runtime {
+
+bool Ranges::next(std::int64_t& begin, std::int64_t& end) {
+  begin = taken_.load(std::memory_order_relaxed);
+  while (begin < count_) {
+    const std::int64_t share = threads_ == 1 ? count_ : (count_ - begin) / threads_ / 2;
+    end = std::min(count_, begin + std::max(share, least_));
+    if (taken_.compare_exchange_weak(begin, end, std::memory_order_relaxed)) return true;
+  }
+  return false;
+}
+
+void parallel_workers(std::int64_t count, double item_nanoseconds, Callback<Ranges&> worker) {
+  if (count <= 0) return;
+  const auto items = static_cast<double>(count);
+  const double worthwhile = std::min(items, items * item_nanoseconds / kNanosecondsPerThread);
+  const int threads = static_cast<int>(std::clamp<double>(worthwhile, 1, get_num_threads()));
+  if (threads == 1) {
+    Ranges all(count, count, 1);
+    worker(all);
+    return;
+  }
+
+  Ranges ranges(count, 1 + static_cast<std::int64_t>(kNanosecondsPerRange / item_nanoseconds), threads);
+  std::atomic_flag failed;
+  std::exception_ptr failure;
+  run_on_team(threads, [&] {
+    try {
+      worker(ranges);
+    } catch (...) {
+      if (!failed.test_and_set()) failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+void parallel_for(std::int64_t count, double item_nanoseconds, Callback<std::int64_t, std::int64_t> body) {
+  parallel_workers(count, item_nanoseconds, [&](Ranges& ranges) {
+    for (std::int64_t begin = 0, end = 0; ranges.next(begin, end);) body(begin, end);
+  });
+}
+
+void parallel_blocks(std::int64_t count, std::int64_t block, double element_nanoseconds,
+                     Callback<std::int64_t, std::int64_t> body) {
+  parallel_for(geometry::ceil_div(count, block), element_nanoseconds * static_cast<double>(block),
+               [&](std::int64_t begin, std::int64_t end) {
+                 for (std::int64_t i = begin; i < end; ++i) body(i * block, std::min(block, count - i * block));
+               });
+}
+
+}  // namespace runtime
+}  // namespace kernlet

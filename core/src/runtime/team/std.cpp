@@ -1,0 +1,101 @@
+// For toolchains without OpenMP: Emscripten, and Apple's clang.
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+#include "runtime/team/team.h"
+
+namespace kernlet::runtime {
+namespace {
+
+class Team {
+ public:
+  int grow(int count) {
+    const std::scoped_lock lock(caller_);
+    try {
+      for (; helpers_ + 1 < count; ++helpers_) std::thread([this, rank = helpers_ + 1] { help(rank); }).detach();
+    } catch (const std::system_error&) {
+      return helpers_ + 1;
+    }
+    return count;
+  }
+
+  // The caller waits only for helpers that have joined in, so one that is slow to start cannot block it.
+  void run(int count, const Callback<>& work) {
+    const std::unique_lock lock(caller_, std::try_to_lock);
+    if (!lock) {
+      work();
+      return;
+    }
+    wanted_ = count;
+    work_ = &work;
+    ++round_;
+    if (sleepers_ > 0) {
+      // Taking the lock orders this after a sleeper's last look at the round.
+      { const std::scoped_lock sleep_lock(sleep_); }
+      wake_.notify_all();
+    }
+    work();
+    work_ = nullptr;
+    while (busy_ > 0) pause();
+  }
+
+ private:
+  // Calls come in bursts, and waking a sleeper costs more than many a whole call.
+  static constexpr std::chrono::microseconds kStayAwake{500};
+
+  static void pause() {
+#ifndef __EMSCRIPTEN__
+    std::this_thread::yield();
+#endif
+  }
+
+  void await_round_after(unsigned seen, bool stay_awake) {
+    const auto deadline = std::chrono::steady_clock::now() + kStayAwake;
+    while (stay_awake && std::chrono::steady_clock::now() < deadline) {
+      if (round_ != seen) return;
+      pause();
+    }
+    std::unique_lock lock(sleep_);
+    ++sleepers_;
+    wake_.wait(lock, [&] { return round_ != seen; });
+    --sleepers_;
+  }
+
+  [[noreturn]] void help(int rank) {
+    for (unsigned seen = 0;;) {
+      await_round_after(seen, rank < wanted_);
+      seen = round_;
+      ++busy_;
+      if (const Callback<>* work = work_; work != nullptr && rank < wanted_) (*work)();
+      --busy_;
+    }
+  }
+
+  std::mutex caller_;
+  int helpers_ = 0;
+  std::atomic<const Callback<>*> work_ = nullptr;
+  std::atomic<int> wanted_ = 0;
+  std::atomic<int> busy_ = 0;
+  std::atomic<unsigned> round_ = 0;
+  std::atomic<int> sleepers_ = 0;
+  std::mutex sleep_;
+  std::condition_variable wake_;
+};
+
+Team& team() {
+  // Never destroyed: its helpers outlive main().
+  static Team* const instance = new Team;
+  return *instance;
+}
+
+}  // namespace
+
+int prepare_team(int count) { return team().grow(count); }
+
+void run_on_team(int count, Callback<> work) { team().run(count, work); }
+
+}  // namespace kernlet::runtime

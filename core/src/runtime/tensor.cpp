@@ -1,0 +1,133 @@
+#include <kernlet/tensor.h>
+
+#include <atomic>
+#include <cstring>
+
+#include "runtime/buffer.h"
+#include "runtime/call.h"
+
+namespace kernlet {
+namespace {
+
+using runtime::Call;
+
+std::atomic<std::int64_t> live_tensors = 0;
+std::atomic<std::int64_t> live_bytes = 0;
+
+class Storage {
+ public:
+  explicit Storage(std::int64_t bytes) : buffer_(bytes), bytes_(bytes) { count(1); }
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage() { count(-1); }
+
+  void* data() const noexcept { return buffer_.data(); }
+
+ private:
+  void count(std::int64_t sign) const noexcept {
+    live_tensors.fetch_add(sign, std::memory_order_relaxed);
+    live_bytes.fetch_add(sign * bytes_, std::memory_order_relaxed);
+  }
+
+  runtime::Buffer<std::byte> buffer_;
+  std::int64_t bytes_;
+};
+
+template <class To, class From>
+To convert(From value) {
+  if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
+    // The cast is undefined outside int64's range; this is what x86 gives there.
+    constexpr From kLimit = 0x1p63;
+    if (value != value) return 0;
+    return static_cast<To>(value >= -kLimit && value < kLimit ? static_cast<std::int64_t>(value) : INT64_MIN);
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+}  // namespace
+
+std::size_t element_size(DType dtype) {
+  return runtime::with_element_type(dtype, [](auto element) { return sizeof(element); });
+}
+
+MemoryUse memory_use() noexcept { return {.tensors = live_tensors.load(), .bytes = live_bytes.load()}; }
+
+Tensor empty(Shape shape, DType dtype) {
+  constexpr Call kCall("empty");
+  Tensor result;
+  result.numel_ = kCall.checked_numel(shape, dtype);
+  result.dtype_ = dtype;
+  const auto bytes = static_cast<std::int64_t>(result.nbytes());
+  try {
+    const auto storage = std::make_shared<Storage>(bytes);
+    result.storage_ = std::shared_ptr<void>(storage, storage->data());
+  } catch (const std::bad_alloc&) {
+    kCall.refuse("out of memory: no room for a ", dtype, " tensor of shape ", shape, " (", bytes, " bytes)");
+  }
+  result.shape_ = std::move(shape);
+  return result;
+}
+
+Tensor from_blob(void* data, Shape shape, DType dtype) {
+  constexpr Call kCall("from_blob");
+  Tensor result;
+  result.numel_ = kCall.checked_numel(shape, dtype);
+  if (result.numel_ == 0) return empty(std::move(shape), dtype);
+  kCall.require(data != nullptr, "expected memory for shape ", shape, ", got a null pointer");
+  kCall.require(reinterpret_cast<std::uintptr_t>(data) % element_size(dtype) == 0, "expected ", dtype,
+                " data at an address that is a multiple of ", element_size(dtype));
+  result.storage_ = std::shared_ptr<void>(std::shared_ptr<void>(), data);
+  result.shape_ = std::move(shape);
+  result.dtype_ = dtype;
+  return result;
+}
+
+std::int64_t Tensor::size(std::int64_t dim) const {
+  Call("size").require(dim >= -this->dim() && dim < this->dim(), "shape ", shape_, " has no dimension ", dim);
+  return shape_[static_cast<std::size_t>(dim < 0 ? dim + this->dim() : dim)];
+}
+
+void* Tensor::elements_as(DType dtype) const {
+  Call("data").require(dtype == dtype_, "asked for ", dtype, " elements of a ", dtype_, " tensor");
+  return storage_.get();
+}
+
+Tensor Tensor::scalar_as(DType dtype) const {
+  Call("item").require(numel_ == 1, "expected a tensor of one element, got shape ", shape_);
+  return to(dtype);
+}
+
+Tensor Tensor::to(DType dtype) const {
+  constexpr Call kCall("to");
+  kCall.require_defined(*this, "input");
+  if (dtype == dtype_) return *this;
+  Tensor result = kCall.empty(shape_, dtype);
+  runtime::with_element_type(dtype_, [&]<class From>(From) {
+    runtime::with_element_type(dtype, [&]<class To>(To) {
+      if constexpr (!std::is_same_v<From, To>) {
+        To* target = result.data_ptr<To>();
+        for (const From value : data<From>()) *target++ = convert<To>(value);
+      }
+    });
+  });
+  return result;
+}
+
+Tensor Tensor::clone() const {
+  if (!defined()) return {};
+  Tensor result = Call("clone").empty(shape_, dtype_);
+  std::memcpy(result.data_ptr(), data_ptr(), nbytes());
+  return result;
+}
+
+Tensor Tensor::view(Shape shape) const {
+  constexpr Call kCall("view");
+  kCall.require_defined(*this, "input");
+  kCall.require(kCall.checked_numel(shape, dtype_) == numel_, "shape ", shape, " does not fit ", numel_, " elements");
+  Tensor result = *this;
+  result.shape_ = std::move(shape);
+  return result;
+}
+
+}  // namespace kernlet
