@@ -1,6 +1,6 @@
 include(cmake/xsimd.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS src/geometry/*.cpp src/ops/*.cpp src/runtime/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS src/geometry/*.cpp src/ops/*.cpp src/ops/*/*.cpp src/runtime/*.cpp)
 add_library(kernlet ${sources})
 add_library(kernlet::kernlet ALIAS kernlet)
 target_include_directories(kernlet PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

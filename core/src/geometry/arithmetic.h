@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 
 namespace kernlet::geometry {
@@ -18,6 +19,9 @@ constexpr std::int64_t floor_mod(std::int64_t value, std::int64_t divisor) {
 constexpr std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
   return ceil_div(value, multiple) * multiple;
 }
+
+/// A count of elements within one tensor, as the kernels take it. The limit on a tensor's bytes makes it fit.
+constexpr std::ptrdiff_t offset(std::int64_t elements) { return static_cast<std::ptrdiff_t>(elements); }
 
 /// a * b + c without rounding the product, as the references compute it. A double holds the product of two floats
 /// exactly, and is far quicker than std::fma on a target that has no such instruction.

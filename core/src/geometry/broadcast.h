@@ -16,8 +16,6 @@ class Broadcast {
  public:
   Broadcast(const Shape& operand, const Shape& result);
 
-  bool is_identity() const { return rank_ == 1 && steps_[0] == 1; }
-
   /// Covers the result's elements [first, first + count) with `visit(done, source, length, repeats)`: the `length`
   /// elements from `first + done` on come from the operand's elements from `source` on, or all from `source`.
   template <class Visit>

@@ -25,9 +25,10 @@ std::int64_t phase_period(const ConvAxis& axis) { return axis.stride / std::gcd(
 std::int64_t ConvPhases::alike_from(std::int64_t first) const {
   const auto reads_the_same = [&](const Phase& a, const Phase& b) {
     const auto start = taps.begin();
-    return a.tap_count == b.tap_count &&
-           std::equal(start + a.first_tap, start + a.first_tap + a.tap_count, start + b.first_tap,
-                      [](const Tap& x, const Tap& y) { return x.offset == y.offset && x.input_phase == y.input_phase; });
+    return a.tap_count == b.tap_count && std::equal(start + a.first_tap, start + a.first_tap + a.tap_count,
+                                                    start + b.first_tap, [](const Tap& x, const Tap& y) {
+                                                      return x.offset == y.offset && x.input_phase == y.input_phase;
+                                                    });
   };
   std::int64_t end = first + 1;
   while (end < std::ssize(phases) && reads_the_same(phases[first], phases[end])) ++end;

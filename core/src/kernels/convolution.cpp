@@ -119,8 +119,8 @@ bool pack(const WeightPacking& packing) {
   // Channel by channel, as the source lies: its channels are often a power of two apart, and would evict each other.
   for (ptrdiff_t channel = 0; channel < job.channels; ++channel) {
     const float* const source = job.source + channel * job.channel_step;
-    for (ptrdiff_t b = 0; b < job.block_count; ++b) {
-      const auto [first, count] = job.blocks[b];
+    for (ptrdiff_t b = 0, first = 0; b < job.block_count; first += job.block_sizes[b++]) {
+      const ptrdiff_t count = job.block_sizes[b];
       float* const target = job.target + first * job.channels + channel * count;
       const std::int32_t* const sources = job.sources + first;
       ptrdiff_t i = 0;

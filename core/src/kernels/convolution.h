@@ -41,20 +41,15 @@ struct BoxCopy {
   std::ptrdiff_t columns;
 };
 
-/// The weights of one block for one input channel, as offsets into that channel's weights.
-struct PackedBlock {
-  std::ptrdiff_t first_source;
-  std::ptrdiff_t count;
-};
-
 /// Puts each block's weights together, channel after channel.
 struct WeightPacking {
   const float* source;
   float* target;
   std::ptrdiff_t channels;
   std::ptrdiff_t channel_step;
+  /// Offsets into one input channel's weights, block after block.
   const std::int32_t* sources;
-  const PackedBlock* blocks;
+  const std::int32_t* block_sizes;
   std::ptrdiff_t block_count;
 };
 

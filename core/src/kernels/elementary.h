@@ -27,7 +27,8 @@ KERNLET_INLINE Floats exp(Floats x) {
   const Floats biased = xsimd::fma(x, Floats(1.44269504F), Floats(kRoundingBias));
   const Floats n = biased - Floats(kRoundingBias);
   const Floats r = xsimd::fma(n, Floats(-kLn2Low), xsimd::fma(n, Floats(-kLn2High), x));
-  const Floats exp_r = polynomial(r, 0.00138145592F, 0.00836873613F, 0.041668389F, 0.166665211F, 0.49999994F, 1.0F, 1.0F);
+  const Floats exp_r =
+      polynomial(r, 0.00138145592F, 0.00836873613F, 0.041668389F, 0.166665211F, 0.49999994F, 1.0F, 1.0F);
   if (ordinary) [[likely]] {
     return from_bits(bits_of(exp_r) + (bits_of(biased) << 23));
   }
@@ -45,7 +46,8 @@ KERNLET_INLINE Floats log_of_normal(Floats x, Ints extra) {
   const Floats n = xsimd::to_float(exponent + extra);
   const Floats f2 = f * f;
   // Even and odd powers apart, for two short chains instead of a long one.
-  const Floats series = xsimd::fma(polynomial(f2, 0.087348409F, 0.149179757F, 0.199620724F, 0.333339512F), f, polynomial(f2, -0.143075258F, -0.165705085F, -0.250017554F, -0.499999911F));
+  const Floats series = xsimd::fma(polynomial(f2, 0.087348409F, 0.149179757F, 0.199620724F, 0.333339512F), f,
+                                   polynomial(f2, -0.143075258F, -0.165705085F, -0.250017554F, -0.499999911F));
   return xsimd::fma(n, Floats(0.69314718F), xsimd::fma(series, f2, f));
 }
 
@@ -55,7 +57,8 @@ KERNLET_INLINE Floats log(Floats x) {
   if (xsimd::all(normal & (x < infinity))) [[likely]] {
     return log_of_normal(x, Ints(0));
   }
-  const Floats finite = log_of_normal(xsimd::select(normal, x, x * Floats(0x1p23F)), Ints(-23) & bits_of(ones_where(~normal)));
+  const Floats finite =
+      log_of_normal(xsimd::select(normal, x, x * Floats(0x1p23F)), Ints(-23) & bits_of(ones_where(~normal)));
   const Floats special = xsimd::select(x == Floats(0.0F), -infinity, x | ones_where(x < Floats(0.0F)));
   return xsimd::select((x > Floats(0.0F)) & (x < infinity), finite, special);
 }

@@ -189,12 +189,14 @@ bool pool_row_down(const NarrowWindows& job, int row, Columns target) {
   const ptrdiff_t readable = job.input_end - job.planes[row] - (job.rows[row].end - 1) * job.width - job.first_column;
   Floats sum(0.0F);
   ptrdiff_t column = 0;
-  for (; column + 4 * kLanes <= span; column += 4 * kLanes) sum += pool_down<Indexed, 4>(job, row, column, target, whole);
+  for (; column + 4 * kLanes <= span; column += 4 * kLanes)
+    sum += pool_down<Indexed, 4>(job, row, column, target, whole);
   for (; column < span && column + kLanes <= readable; column += kLanes) {
     sum += pool_down<Indexed, 1>(job, row, column, target, whole);
   }
   if (column < span) {
-    sum += pool_down<Indexed, 1>(job, row, column, target, [&](const float* s) { return load_first(s, span - column); });
+    sum +=
+        pool_down<Indexed, 1>(job, row, column, target, [&](const float* s) { return load_first(s, span - column); });
   }
   return has_nan(sum);
 }
@@ -275,7 +277,8 @@ unsigned pool_lanes(const NarrowWindows& job, int first_row, int rows) {
     for (int row = 0; row < rows; ++row) {
       for (ptrdiff_t i = 0; i < count; ++i) {
         values[row * pitch + first + i] = best[i * kLanes + row];
-        if (indices != nullptr) indices[row * pitch + first + i] = __builtin_bit_cast(std::int32_t, where[i * kLanes + row]);
+        if (indices != nullptr)
+          indices[row * pitch + first + i] = __builtin_bit_cast(std::int32_t, where[i * kLanes + row]);
       }
     }
   }

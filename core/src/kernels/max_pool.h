@@ -19,10 +19,8 @@ struct HalvedRows {
   std::ptrdiff_t columns;
 };
 
-/// The same window in each of several planes: `rows` runs of `length` cells.
+/// The same window in each of several planes: `rows` runs of `length` cells, which is at least 8.
 struct WideWindows {
-  static constexpr std::ptrdiff_t kShortest = 8;
-
   const float* first_plane;
   float* values;
   std::int64_t* indices;

@@ -37,7 +37,9 @@ float loss_of_form(const PoissonBlock& block) {
   return xsimd::reduce_add(sum);
 }
 
-float loss(const PoissonBlock& block) { return block.log_input ? loss_of_form<true>(block) : loss_of_form<false>(block); }
+float loss(const PoissonBlock& block) {
+  return block.log_input ? loss_of_form<true>(block) : loss_of_form<false>(block);
+}
 
 }  // namespace
 

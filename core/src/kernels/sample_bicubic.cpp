@@ -78,7 +78,8 @@ KERNLET_INLINE Floats sum_down(const float* input, ptrdiff_t width, const Patch&
   const auto weight = [&](int row) { return shuffle_quads<Lane, Lane, Lane, Lane>(patch.down[row], patch.down[row]); };
   Floats sum = load_quads(low, high) * weight(0);
   KERNLET_UNROLL
-  for (int row = 1; row < 4; ++row) sum = xsimd::fma(load_quads(low + row * width, high + row * width), weight(row), sum);
+  for (int row = 1; row < 4; ++row)
+    sum = xsimd::fma(load_quads(low + row * width, high + row * width), weight(row), sum);
   return sum;
 }
 

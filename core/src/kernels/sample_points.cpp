@@ -4,7 +4,9 @@ namespace kernlet::kernels::KERNLET_TARGET {
 
 bool Points::locate(const SampleBlock& block, bool exact) {
   const float shift = block.align_corners ? 0.0F : -0.5F;
-  const auto scale = [&](int axis) { return static_cast<float>(block.sizes[axis] - (block.align_corners ? 1 : 0)) / 2; };
+  const auto scale = [&](int axis) {
+    return static_cast<float>(block.sizes[axis] - (block.align_corners ? 1 : 0)) / 2;
+  };
   const float* const grid = block.grid;
 
   if (block.axes == 2) {
@@ -27,7 +29,8 @@ bool Points::locate(const SampleBlock& block, bool exact) {
   for (int axis = 0; axis < 3; ++axis) {
     const Floats axis_scale(scale(axis));
     for (int v = 0; v < vectors_; ++v) {
-      const Floats pixel = (gather(grid + 3 * start(v) + axis, kEveryThird) + Floats(1.0F)) * axis_scale + Floats(shift);
+      const Floats pixel =
+          (gather(grid + 3 * start(v) + axis, kEveryThird) + Floats(1.0F)) * axis_scale + Floats(shift);
       tame = tame & (xsimd::abs(pixel) < Floats(2.0F * kLongestSampledSide));
       pixels_[axis][v] = pixel;
     }

@@ -14,7 +14,8 @@ class Buffer {
  public:
   Buffer() = default;
   // Aligned by hand: allocators reuse plain blocks far better than aligned ones, and fresh pages are slow.
-  explicit Buffer(std::int64_t count) : block_(new std::byte[static_cast<std::size_t>(count) * sizeof(T) + kCacheLine]) {}
+  explicit Buffer(std::int64_t count)
+      : block_(new std::byte[static_cast<std::size_t>(count) * sizeof(T) + kCacheLine]) {}
 
   T* data() const noexcept {
     const auto address = reinterpret_cast<std::uintptr_t>(block_.get());

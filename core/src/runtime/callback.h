@@ -11,8 +11,9 @@ class Callback {
   template <class Function>
     requires(!std::is_same_v<Function, Callback>)
   Callback(const Function& function)
-      : function_(&function),
-        call_([](const void* target, Arguments... arguments) { (*static_cast<const Function*>(target))(arguments...); }) {}
+      : function_(&function), call_([](const void* target, Arguments... arguments) {
+          (*static_cast<const Function*>(target))(arguments...);
+        }) {}
 
   void operator()(Arguments... arguments) const { call_(function_, arguments...); }
 

@@ -35,7 +35,9 @@ class Team {
     ++round_;
     if (sleepers_ > 0) {
       // Taking the lock orders this after a sleeper's last look at the round.
-      { const std::scoped_lock sleep_lock(sleep_); }
+      {
+        const std::scoped_lock sleep_lock(sleep_);
+      }
       wake_.notify_all();
     }
     work();

@@ -1,0 +1,159 @@
+#include "ops/conv/plan.h"
+
+namespace kernlet::conv {
+namespace {
+
+using geometry::ceil_div;
+using geometry::ConvPhases;
+using geometry::round_up;
+using kernels::kRunLength;
+
+// In floats. A staged tile is read once for each chunk, so it should stay in a core's L2 cache.
+constexpr std::int64_t kStagedBudget = 56 << 10;
+constexpr std::int64_t kResultBudget = 12 << 10;
+constexpr std::int64_t kAlwaysAllowedScratch = 512 << 10;
+// Offsets into scratch and into a chunk's weights are 32-bit counts of bytes.
+constexpr std::int64_t kMostAddressable = 1 << 28;
+
+/// The size that cuts `total` into equal parts of at most `most`.
+std::int64_t even_part(std::int64_t total, std::int64_t most) { return ceil_div(total, ceil_div(total, most)); }
+
+Tiling tiling_of(const Plan& plan, std::int64_t images, std::int64_t rows, std::int64_t columns) {
+  const std::int64_t pitch = columns + plan.columns.reach;
+  const std::int64_t image_step = (rows + plan.rows.reach) * pitch;
+  // An odd number of cache lines, so that the planes do not compete for the same sets. The last run may overhang.
+  constexpr std::int64_t kLine = 16;
+  const std::int64_t plane_step = (ceil_div(images * image_step + kRunLength, kLine) | 1) * kLine;
+  return {images, rows, columns, pitch, image_step, plane_step};
+}
+
+Tiling choose_tiling(const Plan& plan) {
+  const ConvPhases& down = plan.rows;
+  const ConvPhases& across = plan.columns;
+  const std::int64_t area = std::min(kStagedBudget / plan.staged_planes(), kResultBudget / plan.result_planes());
+  const std::int64_t image_area = (down.positions + down.reach) * (across.positions + across.reach);
+  if (image_area <= area) {
+    return tiling_of(plan, even_part(plan.conv.batch, area / image_area), down.positions, across.positions);
+  }
+  // Whatever the budget, a tile is not so small that it is mostly border, or has too few runs to fill the registers.
+  const std::int64_t least_rows = std::clamp<std::int64_t>(2 * down.reach, 1, down.positions);
+  const std::int64_t most_columns =
+      std::max({area / (least_rows + down.reach) - across.reach, 2 * across.reach, std::int64_t{6} * kRunLength});
+  const std::int64_t columns =
+      std::min(across.positions, round_up(even_part(across.positions, most_columns), kRunLength));
+  const std::int64_t most_rows =
+      std::max({area / (columns + across.reach) - down.reach, least_rows, ceil_div(3 * kRunLength, columns)});
+  const std::int64_t rows = even_part(down.positions, most_rows);
+  const std::int64_t images = std::min(plan.conv.batch, ceil_div(3 * kRunLength, rows * columns));
+  return tiling_of(plan, images, rows, columns);
+}
+
+bool fits(const Plan& plan) {
+  const Convolution& conv = plan.conv;
+  const std::int64_t operands =
+      conv.batch * conv.groups * (conv.in_channels * conv.input_plane() + conv.out_channels * conv.output_plane());
+  const std::int64_t allowed = std::clamp(operands / 2, kAlwaysAllowedScratch, kMostAddressable);
+  return plan.tiling.plane_step <= allowed / (plan.staged_planes() + plan.result_planes());
+}
+
+/// Phases of both axes that read the same staged cells, and so can be rows of one block.
+struct AlikePhases {
+  std::int64_t first_row_phase;
+  std::int64_t row_phases;
+  std::int64_t first_column_phase;
+  std::int64_t column_phases;
+};
+
+template <class Visit>
+void for_each_tap(const Plan& plan, std::int64_t row_phase, std::int64_t column_phase, const Visit& visit) {
+  const ConvPhases::Phase& down = plan.rows.phases[row_phase];
+  const ConvPhases::Phase& across = plan.columns.phases[column_phase];
+  std::int64_t index = 0;
+  for (std::int64_t y = 0; y < down.tap_count; ++y) {
+    for (std::int64_t x = 0; x < across.tap_count; ++x) {
+      visit(index++, plan.rows.taps[down.first_tap + y], plan.columns.taps[across.first_tap + x]);
+    }
+  }
+}
+
+void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_offset, std::int64_t taps,
+                std::int64_t channels, Chunk& chunk) {
+  const Convolution& conv = plan.conv;
+  const std::int64_t phases = alike.row_phases * alike.column_phases;
+  const std::int64_t rows = channels * phases;
+  for (std::int64_t row = 0; row < rows;) {
+    const std::int64_t count = even_part(rows - row, kernels::kBlockRows);
+    const std::int64_t first_source = std::ssize(chunk.order.sources);
+    chunk.order.sources.resize(first_source + taps * count);
+    chunk.order.block_sizes.push_back(static_cast<std::int32_t>(taps * count));
+    Block block{static_cast<int>(count), first_offset, taps * conv.in_channels, {}, {}};
+    for (std::int64_t i = 0; i < count; ++i, ++row) {
+      const std::int64_t channel = row / phases;
+      const std::int64_t row_phase = alike.first_row_phase + row % phases / alike.column_phases;
+      const std::int64_t column_phase = alike.first_column_phase + row % alike.column_phases;
+      block.channels[i] = static_cast<std::int32_t>(channel);
+      block.result_planes[i] = static_cast<std::int32_t>(channel * plan.output_phases() +
+                                                         row_phase * std::ssize(plan.columns.phases) + column_phase);
+      for_each_tap(plan, row_phase, column_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
+        chunk.order.sources[first_source + tap * count + i] = static_cast<std::int32_t>(
+            channel * conv.weight_out_step() + y.kernel_index * conv.columns.kernel + x.kernel_index);
+      });
+    }
+    chunk.blocks.push_back(block);
+  }
+}
+
+void add_alike_phases(Plan& plan, const AlikePhases& alike) {
+  const Convolution& conv = plan.conv;
+  const std::int64_t taps =
+      plan.rows.phases[alike.first_row_phase].tap_count * plan.columns.phases[alike.first_column_phase].tap_count;
+  const std::int64_t first_offset = std::ssize(plan.offsets);
+  plan.offsets.resize(first_offset + taps * conv.in_channels);
+  std::int32_t* const offsets = plan.offsets.data() + first_offset;
+  const std::int64_t channel_step = plan.input_phases() * plan.tiling.plane_step;
+  for_each_tap(
+      plan, alike.first_row_phase, alike.first_column_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
+        const std::int64_t plane = y.input_phase * std::ssize(plan.columns.input_origins) + x.input_phase;
+        const std::int64_t cell = plane * plan.tiling.plane_step + y.offset * plan.tiling.pitch + x.offset;
+        for (std::int64_t channel = 0; channel < conv.in_channels; ++channel) {
+          offsets[channel * taps + tap] = static_cast<std::int32_t>((channel * channel_step + cell) * sizeof(float));
+        }
+      });
+  if (conv.out_channels >= kChunkChannels)
+    add_blocks(plan, alike, first_offset, taps, kChunkChannels, plan.whole_chunk);
+  add_blocks(plan, alike, first_offset, taps, conv.out_channels % kChunkChannels, plan.last_chunk);
+}
+
+}  // namespace
+
+std::optional<Plan> plan_convolution(const Convolution& conv) {
+  // With too few channels to fill a block, phases have to.
+  const bool line_up = conv.out_channels < kChunkChannels;
+  const auto phases_of = [&](const geometry::ConvAxis& axis) {
+    return conv.transposed ? geometry::transposed_phases(axis, line_up) : geometry::forward_phases(axis);
+  };
+  Plan plan{conv, phases_of(conv.rows), phases_of(conv.columns), {}, {}, {}, {}};
+  const auto staged_side = [](const ConvPhases& axis) { return static_cast<double>(axis.positions + axis.reach); };
+  if (plan.output_phases() == 0 || plan.staged_planes() == 0 || conv.weight_out_step() > kMostAddressable ||
+      staged_side(plan.rows) * staged_side(plan.columns) > 0x1p50) {
+    return std::nullopt;
+  }
+
+  plan.tiling = choose_tiling(plan);
+  while (!fits(plan)) {
+    const Tiling tile = plan.tiling;
+    if (tile.rows == 1 && tile.columns <= kRunLength) return std::nullopt;
+    plan.tiling = tiling_of(plan, 1, ceil_div(tile.rows, 2), tile.rows > 1 ? tile.columns : ceil_div(tile.columns, 2));
+  }
+
+  for (std::int64_t y = 0, down = 0; y < std::ssize(plan.rows.phases); y += down) {
+    down = plan.rows.alike_from(y);
+    for (std::int64_t x = 0, across = 0; x < std::ssize(plan.columns.phases); x += across) {
+      across = plan.columns.alike_from(x);
+      add_alike_phases(plan, {y, down, x, across});
+    }
+  }
+  return plan;
+}
+
+}  // namespace kernlet::conv

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "geometry/conv_phases.h"
+#include "kernels/convolution.h"
+#include "ops/conv/convolution.h"
+
+// The input is staged tile by tile in zero-bordered scratch. For each chunk of output channels, blocks of rows are
+// multiplied out over the tile into more scratch, whose phases are then interleaved into the output.
+namespace kernlet::conv {
+
+inline constexpr std::int64_t kChunkChannels = kernels::kBlockRows;
+
+/// The size of a tile in positions, and its layout in scratch.
+struct Tiling {
+  std::int64_t images;
+  std::int64_t rows;
+  std::int64_t columns;
+  std::int64_t pitch;
+  std::int64_t image_step;
+  std::int64_t plane_step;
+};
+
+/// Rows that read the same staged cells.
+struct Block {
+  int rows;
+  std::int64_t first_offset;
+  std::int64_t depth;
+  /// For each row: (channel in the chunk * row phases + row phase) * column phases + column phase.
+  std::array<std::int32_t, kernels::kBlockRows> result_planes;
+  std::array<std::int32_t, kernels::kBlockRows> channels;
+};
+
+/// See kernels::WeightPacking.
+struct PackingOrder {
+  std::vector<std::int32_t> sources;
+  std::vector<std::int32_t> block_sizes;
+
+  bool operator==(const PackingOrder&) const = default;
+};
+
+struct Chunk {
+  std::vector<Block> blocks;
+  PackingOrder order;
+};
+
+struct Plan {
+  Convolution conv;
+  geometry::ConvPhases rows;
+  geometry::ConvPhases columns;
+  Tiling tiling;
+  std::vector<std::int32_t> offsets;
+  /// Of kChunkChannels channels, and of the channels left over in each group. Either may be unused.
+  Chunk whole_chunk;
+  Chunk last_chunk;
+
+  std::int64_t input_phases() const { return std::ssize(rows.input_origins) * std::ssize(columns.input_origins); }
+  std::int64_t output_phases() const { return std::ssize(rows.phases) * std::ssize(columns.phases); }
+  std::int64_t staged_planes() const { return conv.in_channels * input_phases(); }
+  std::int64_t result_planes() const { return std::min(conv.out_channels, kChunkChannels) * output_phases(); }
+  std::int64_t weights_per_channel() const {
+    return conv.in_channels * std::ssize(rows.taps) * std::ssize(columns.taps);
+  }
+
+  std::int64_t chunks() const { return geometry::ceil_div(conv.out_channels, kChunkChannels); }
+  std::int64_t channels_of(std::int64_t chunk) const {
+    return std::min(kChunkChannels, conv.out_channels - chunk * kChunkChannels);
+  }
+  const Chunk& layout_of(std::int64_t chunk) const {
+    return channels_of(chunk) == kChunkChannels ? whole_chunk : last_chunk;
+  }
+
+  std::int64_t tiles_across() const { return geometry::ceil_div(columns.positions, tiling.columns); }
+  std::int64_t tiles_down() const { return geometry::ceil_div(rows.positions, tiling.rows); }
+  /// Of each group.
+  std::int64_t tiles() const { return geometry::ceil_div(conv.batch, tiling.images) * tiles_down() * tiles_across(); }
+};
+
+/// Nothing if no tap meets the input, or if even one tile would take more scratch than the operands justify.
+std::optional<Plan> plan_convolution(const Convolution& conv);
+
+}  // namespace kernlet::conv

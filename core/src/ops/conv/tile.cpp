@@ -1,0 +1,199 @@
+#include "ops/conv/tile.h"
+
+#include <utility>
+
+#include "runtime/instruction_set.h"
+
+namespace kernlet::conv {
+
+using geometry::ceil_div;
+using geometry::ConvPhases;
+using geometry::offset;
+
+Tile::Tile(const Plan& plan, const Operands& operands)
+    : plan_(plan),
+      kernels_(*runtime::kernel_table().convolution),
+      input_(operands.input.data_ptr<float>()),
+      bias_(operands.bias.defined() ? operands.bias.data_ptr<float>() : nullptr),
+      output_(operands.output.data_ptr<float>()),
+      scratch_((plan.staged_planes() + plan.result_planes()) * plan.tiling.plane_step),
+      results_(scratch_.data() + plan.staged_planes() * plan.tiling.plane_step),
+      written_(plan.input_phases(), {Span{-1, 0}, Span{-1, 0}}) {}
+
+Tile::Span Tile::clip(std::int64_t origin, std::int64_t stride, std::int64_t count, std::int64_t size) {
+  const std::int64_t first = std::clamp<std::int64_t>(ceil_div(-origin, stride), 0, count);
+  return {first, std::clamp(ceil_div(size - origin, stride), first, count) - first};
+}
+
+void Tile::stage(std::int64_t group, std::int64_t index) {
+  const Convolution& conv = plan_.conv;
+  const Tiling& tiling = plan_.tiling;
+  const ConvPhases& down = plan_.rows;
+  const ConvPhases& across = plan_.columns;
+  const auto part = [](std::int64_t number, std::int64_t size, std::int64_t total) {
+    return Span{number * size, std::min(size, total - number * size)};
+  };
+  const std::int64_t band = index / plan_.tiles_across();
+  const Span images = part(band / plan_.tiles_down(), tiling.images, conv.batch);
+  const Span rows = part(band % plan_.tiles_down(), tiling.rows, down.positions);
+  const Span columns = part(index % plan_.tiles_across(), tiling.columns, across.positions);
+  const bool resized = images.count != images_.count || rows.count != rows_.count || columns.count != columns_.count;
+  const bool moved = rows != rows_ || columns != columns_;
+  group_ = group;
+  images_ = images;
+  rows_ = rows;
+  columns_ = columns;
+  if (resized) list_runs();
+  if (resized || moved) list_outputs();
+
+  const std::int64_t image_step = conv.groups * conv.in_channels * conv.input_plane();
+  const float* const input = input_ + images.first * image_step + group * conv.in_channels * conv.input_plane();
+  const std::int64_t phases = plan_.input_phases();
+  for (std::int64_t phase = 0; phase < phases; ++phase) {
+    const std::int64_t top =
+        down.input_origins[phase / std::ssize(across.input_origins)] + rows.first * down.input_stride;
+    const std::int64_t left =
+        across.input_origins[phase % std::ssize(across.input_origins)] + columns.first * across.input_stride;
+    const Span y = clip(top, down.input_stride, rows.count + down.reach, down.input);
+    const Span x = clip(left, across.input_stride, columns.count + across.reach, across.input);
+    const bool border_changed = written_[phase] != std::array{y, x};
+    written_[phase] = {y, x};
+    const std::int64_t source =
+        (top + y.first * down.input_stride) * across.input + left + x.first * across.input_stride;
+    kernels::BoxCopy box{
+        .source = nullptr,
+        .target = nullptr,
+        .source_steps = {offset(image_step), offset(y.count > 1 ? down.input_stride * across.input : 0),
+                         offset(across.input_stride)},
+        .target_steps = {offset(tiling.image_step), offset(tiling.pitch), 1},
+        .images = offset(images.count),
+        .rows = offset(y.count),
+        .columns = offset(x.count),
+    };
+    for (std::int64_t channel = 0; channel < conv.in_channels; ++channel) {
+      float* const plane = scratch_.data() + (channel * phases + phase) * tiling.plane_step;
+      if (border_changed) std::fill_n(plane, tiling.plane_step, 0.0F);
+      if (y.count == 0 || x.count == 0) continue;
+      box.source = input + channel * conv.input_plane() + source;
+      box.target = plane + y.first * tiling.pitch + x.first;
+      kernels_.copy(box);
+    }
+  }
+}
+
+// A run that ends in the border is followed by one at the start of the next row; any other carries straight on.
+// So rows of whole runs waste nothing, and the rest waste only their border.
+void Tile::list_runs() {
+  runs_.clear();
+  std::int64_t next = 0;
+  for (std::int64_t image = 0; image < images_.count; ++image) {
+    for (std::int64_t row = 0; row < rows_.count; ++row) {
+      const std::int64_t start = image * plan_.tiling.image_step + row * plan_.tiling.pitch;
+      for (next = std::max(next, start); next < start + columns_.count; next += kernels::kRunLength) {
+        runs_.push_back(static_cast<std::int32_t>(next));
+      }
+    }
+  }
+}
+
+void Tile::list_outputs() {
+  const Convolution& conv = plan_.conv;
+  const Tiling& tiling = plan_.tiling;
+  const ConvPhases& down = plan_.rows;
+  const ConvPhases& across = plan_.columns;
+  const bool interleaves = across.output_stride == 2 && !across.has_gaps();
+  moves_.clear();
+  std::int64_t plane = 0;
+  for (const ConvPhases::Phase& row_phase : down.phases) {
+    const std::int64_t top = row_phase.first_output + rows_.first * down.output_stride;
+    const Span y = clip(top, down.output_stride, rows_.count, down.output);
+    const std::size_t first_move = moves_.size();
+    for (const ConvPhases::Phase& column_phase : across.phases) {
+      const std::int64_t left = column_phase.first_output + columns_.first * across.output_stride;
+      const Span x = clip(left, across.output_stride, columns_.count, across.output);
+      const std::int64_t source = plane++ * tiling.plane_step + y.first * tiling.pitch + x.first;
+      if (y.count == 0 || x.count == 0) continue;
+      const kernels::BoxCopy box{
+          .source = nullptr,
+          .target = nullptr,
+          .source_steps = {offset(tiling.image_step), offset(tiling.pitch), 1},
+          .target_steps = {offset(conv.groups * conv.out_channels * conv.output_plane()),
+                           offset(y.count > 1 ? down.output_stride * across.output : 0), offset(across.output_stride)},
+          .images = offset(images_.count),
+          .rows = offset(y.count),
+          .columns = offset(x.count),
+      };
+      const std::int64_t target =
+          (top + y.first * down.output_stride) * across.output + left + x.first * across.output_stride;
+      if (interleaves && moves_.size() > first_move) {
+        Move& both = moves_.back();
+        both.box.columns += box.columns;
+        both.odd_source = target < both.target ? std::exchange(both.source, source) : source;
+        both.target = std::min(both.target, target);
+      } else {
+        moves_.push_back({box, source, -1, target});
+      }
+    }
+  }
+}
+
+void Tile::fill_gaps(float* output, float bias) const {
+  const auto cells = [](const ConvPhases& axis, Span positions) {
+    const std::int64_t origin = positions.first * axis.output_stride - axis.shift;
+    const Span inside = clip(origin, 1, positions.count * axis.output_stride, axis.output);
+    return Span{origin + inside.first, inside.count};
+  };
+  const Convolution& conv = plan_.conv;
+  const Span y = cells(plan_.rows, rows_);
+  const Span x = cells(plan_.columns, columns_);
+  for (std::int64_t image = 0; image < images_.count; ++image) {
+    float* const plane = output + image * conv.groups * conv.out_channels * conv.output_plane();
+    for (std::int64_t row = y.first; row < y.first + y.count; ++row) {
+      std::fill_n(plane + row * plan_.columns.output + x.first, x.count, bias);
+    }
+  }
+}
+
+void Tile::compute(std::int64_t chunk, const float* packed_weights) const {
+  const Convolution& conv = plan_.conv;
+  const std::int64_t first_channel = group_ * conv.out_channels + chunk * kChunkChannels;
+  const auto bias_of = [&](std::int64_t channel) { return bias_ != nullptr ? bias_[first_channel + channel] : 0.0F; };
+
+  for (const Block& block : plan_.layout_of(chunk).blocks) {
+    kernels::ConvBlock job{
+        .staged = scratch_.data(),
+        .runs = runs_.data(),
+        .run_count = std::ssize(runs_),
+        .offsets = plan_.offsets.data() + block.first_offset,
+        .depth = offset(block.depth),
+        .weights = packed_weights,
+        .bias = {},
+        .results = {},
+    };
+    for (int row = 0; row < block.rows; ++row) {
+      job.bias[row] = bias_of(block.channels[row]);
+      job.results[row] = results_ + block.result_planes[row] * plan_.tiling.plane_step;
+    }
+    kernels_.multiply[block.rows - 1](job);
+    packed_weights += block.depth * block.rows;
+  }
+
+  for (std::int64_t channel = 0; channel < plan_.channels_of(chunk); ++channel) {
+    const float* const results = results_ + channel * plan_.output_phases() * plan_.tiling.plane_step;
+    float* const output =
+        output_ + (images_.first * conv.groups * conv.out_channels + first_channel + channel) * conv.output_plane();
+    if (plan_.rows.has_gaps() || plan_.columns.has_gaps()) fill_gaps(output, bias_of(channel));
+    for (const Move& move : moves_) {
+      kernels::BoxCopy box = move.box;
+      box.source = results + move.source;
+      box.target = output + move.target;
+      if (move.odd_source < 0) {
+        kernels_.copy(box);
+      } else {
+        kernels_.interleave(box, results + move.odd_source);
+      }
+    }
+  }
+}
+
+}  // namespace kernlet::conv

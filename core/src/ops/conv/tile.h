@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ops/conv/plan.h"
+#include "runtime/buffer.h"
+
+namespace kernlet::conv {
+
+/// One thread's scratch, and the tile staged in it.
+class Tile {
+ public:
+  Tile(const Plan& plan, const Operands& operands);
+
+  /// `index` counts a group's tiles.
+  void stage(std::int64_t group, std::int64_t index);
+  /// Writes the staged tile's part of the output, for one chunk of channels.
+  void compute(std::int64_t chunk, const float* packed_weights) const;
+
+ private:
+  /// Positions, or images, [first, first + count).
+  struct Span {
+    std::int64_t first;
+    std::int64_t count;
+
+    bool operator==(const Span&) const = default;
+  };
+
+  /// The part of a row or column of `count` cells, `stride` apart from `origin` on, that lies within [0, size).
+  static Span clip(std::int64_t origin, std::int64_t stride, std::int64_t count, std::int64_t size);
+
+  void list_runs();
+  void list_outputs();
+  void fill_gaps(float* output, float bias) const;
+
+  /// A box to move from a channel's results to its output.
+  struct Move {
+    kernels::BoxCopy box;
+    std::int64_t source;
+    /// Where the odd columns come from, if two phases are interleaved; otherwise negative.
+    std::int64_t odd_source;
+    std::int64_t target;
+  };
+
+  const Plan& plan_;
+  const kernels::ConvolutionKernels& kernels_;
+  const float* input_;
+  const float* bias_;
+  float* output_;
+  runtime::Buffer<float> scratch_;
+  float* results_;
+
+  std::int64_t group_ = 0;
+  Span images_{};
+  Span rows_{};
+  Span columns_{};
+  /// The cells that each input phase last wrote. All others hold zeros.
+  std::vector<std::array<Span, 2>> written_;
+  std::vector<std::int32_t> runs_;
+  std::vector<Move> moves_;
+};
+
+}  // namespace kernlet::conv

@@ -1,0 +1,156 @@
+#include "ops/grid_sample.h"
+
+#include "runtime/instruction_set.h"
+#include "runtime/parallel.h"
+
+namespace kernlet {
+
+using nn::functional::GridSampleFuncOptions;
+using ops::Sampling;
+using runtime::Call;
+
+namespace {
+
+using geometry::AxisTaps;
+using geometry::offset;
+
+/// Some points of one image, in some of its channels.
+template <class T>
+struct Part {
+  const T* input;
+  const T* grid;
+  T* output;
+  std::int64_t points;
+  std::int64_t channels;
+};
+
+template <class T>
+void sample_plainly(const Sampling& sampling, const Part<T>& part) {
+  for (std::int64_t point = 0; point < part.points; ++point) {
+    const auto taps_along = [&](int axis) -> AxisTaps<T> {
+      if (axis >= sampling.axes) return {1, 0, {0}, {1}};
+      return sampling.axis<T>(axis).taps(part.grid[point * sampling.axes + axis], sampling.options.mode());
+    };
+    const AxisTaps<T> x = taps_along(0);
+    const AxisTaps<T> y = taps_along(1);
+    const AxisTaps<T> z = taps_along(2);
+    std::array<std::int64_t, 16> cells{};
+    std::array<T, 16> weights{};
+    int count = 0;
+    for (int k = 0; k < z.count; ++k) {
+      for (int j = 0; j < y.count; ++j) {
+        for (int i = 0; i < x.count; ++i, ++count) {
+          const bool inside = std::min({x.index[i], y.index[j], z.index[k]}) != AxisTaps<T>::kOutside;
+          cells[count] = inside ? (z.index[k] * sampling.sizes[1] + y.index[j]) * sampling.sizes[0] + x.index[i] : -1;
+          weights[count] = x.weight[i] * y.weight[j] * z.weight[k];
+        }
+      }
+    }
+    for (std::int64_t channel = 0; channel < part.channels; ++channel) {
+      const T* const plane = part.input + channel * sampling.input_plane();
+      const auto term = [&](int tap) { return (cells[tap] >= 0 ? plane[cells[tap]] : T(0)) * weights[tap]; };
+      T sum = count > 0 ? term(0) : T(0);
+      for (int tap = 1; tap < count; ++tap) sum += term(tap);
+      part.output[channel * sampling.points + point] = sum;
+    }
+  }
+}
+
+bool suits_kernels(const Sampling& sampling) {
+  return sampling.points >= kernels::kFewestSamplePoints && sampling.sizes[0] >= 2 &&
+         std::ranges::max(sampling.sizes) <= kernels::kLongestSampledSide && sampling.input_plane() <= INT32_MAX;
+}
+
+bool sample_with_kernel(const Sampling& sampling, const Part<float>& part) {
+  const kernels::SampleKernels& table = *runtime::kernel_table().sample;
+  const Interpolation mode = sampling.options.mode();
+  const PaddingMode padding = sampling.options.padding_mode();
+  const auto kernel = mode == kBilinear ? table.bilinear : mode == kNearest ? table.nearest : table.bicubic;
+  const auto side = [&](int axis) { return static_cast<std::int32_t>(sampling.sizes[axis]); };
+  return kernel({
+      .input = part.input,
+      .grid = part.grid,
+      .output = part.output,
+      .channels = offset(part.channels),
+      .input_plane = offset(sampling.input_plane()),
+      .output_plane = offset(sampling.points),
+      .points = static_cast<int>(part.points),
+      .axes = sampling.axes,
+      .sizes = {side(0), side(1), side(2)},
+      .padding = padding == kZeros    ? kernels::SamplePadding::kZeros
+                 : padding == kBorder ? kernels::SamplePadding::kBorder
+                                      : kernels::SamplePadding::kReflection,
+      .align_corners = sampling.options.align_corners(),
+  });
+}
+
+template <class T>
+void sample(const Sampling& sampling, const T* input, const T* grid, T* output) {
+  constexpr std::int64_t kBlock = kernels::kMostSamplePoints - kernels::kFewestSamplePoints * 2;
+  const std::int64_t blocks =
+      std::max<std::int64_t>(1, (sampling.points + kBlock - kernels::kFewestSamplePoints) / kBlock);
+  const bool vectorised = std::is_same_v<T, float> && suits_kernels(sampling);
+  const double cost = static_cast<double>(std::min(kBlock, sampling.points) * (sampling.channels + 1)) *
+                      (sampling.options.mode() == kBicubic ? 1.5 : 0.5);
+  runtime::parallel_for(sampling.batch * blocks, cost, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t i = begin; i < end; ++i) {
+      const std::int64_t image = i / blocks;
+      const std::int64_t first = i % blocks * kBlock;
+      const Part<T> part{
+          .input = input + image * sampling.channels * sampling.input_plane(),
+          .grid = grid + (image * sampling.points + first) * sampling.axes,
+          .output = output + image * sampling.channels * sampling.points + first,
+          // The last block takes in a remainder that is too short to be one.
+          .points = i % blocks == blocks - 1 ? sampling.points - first : kBlock,
+          .channels = sampling.channels,
+      };
+      if constexpr (std::is_same_v<T, float>) {
+        if (vectorised && sample_with_kernel(sampling, part)) continue;
+      }
+      sample_plainly(sampling, part);
+    }
+  });
+}
+
+}  // namespace
+
+Sampling ops::check_grid_sample(const Call& call, const Tensor& input, const Tensor& grid,
+                                const GridSampleFuncOptions& options) {
+  call.require_floating(input, "input");
+  call.require_floating(grid, "grid");
+  call.require_same_dtype(grid, "grid", input, "input");
+  const Shape& shape = input.sizes();
+  call.require(input.dim() == 4 || input.dim() == 5, "expected input to be [N, C, H, W] or [N, C, D, H, W], got ",
+               shape);
+  const int axes = static_cast<int>(input.dim()) - 2;
+  call.require(grid.dim() == input.dim() && grid.size(-1) == axes, "expected grid to be ",
+               axes == 2 ? "[N, H, W, 2]" : "[N, D, H, W, 3]", " for input ", shape, ", got ", grid.sizes());
+  call.require(grid.size(0) == shape[0], "expected input and grid to have the same batch size, got ", shape, " and ",
+               grid.sizes());
+  call.require(std::find(shape.begin() + 2, shape.end(), 0) == shape.end(), "expected input to have no side of 0, got ",
+               shape);
+  call.require(axes == 2 || options.mode() != kBicubic, "bicubic needs a 4-D input, got ", shape,
+               "; use bilinear or nearest for a volume");
+
+  Shape output{shape[0], shape[1]};
+  std::int64_t points = 1;
+  for (int axis = 1; axis <= axes; ++axis) {
+    output.push_back(grid.size(axis));
+    points *= grid.size(axis);
+  }
+  return {shape[0], shape[1],         points, axes, {input.size(-1), input.size(-2), axes == 3 ? shape[2] : 1},
+          options,  std::move(output)};
+}
+
+Tensor nn::functional::grid_sample(const Tensor& input, const Tensor& grid, const GridSampleFuncOptions& options) {
+  constexpr Call kCall("grid_sample");
+  const Sampling sampling = ops::check_grid_sample(kCall, input, grid, options);
+  Tensor output = kCall.empty(sampling.output_shape, input.dtype());
+  if (output.numel() == 0) return output;
+  runtime::with_floating_type(input.dtype(), [&]<class T>(T) {
+    sample<T>(sampling, input.data_ptr<T>(), grid.data_ptr<T>(), output.data_ptr<T>());
+  });
+  return output;
+}
+
+}  // namespace kernlet
