@@ -50,6 +50,15 @@ bool near(double got, double want, double bound) {
   return std::abs(got - want) <= bound;
 }
 
+double scale_of(const Tensor& tensor) {
+  const Tensor wide = tensor.to(kFloat64);
+  double scale = 1;
+  for (const double value : wide.data<double>()) {
+    if (std::isfinite(value)) scale = std::max(scale, std::abs(value));
+  }
+  return scale;
+}
+
 }  // namespace
 
 std::string describe(const Shape& shape) {
@@ -69,12 +78,17 @@ AssertionResult identical(const Tensor& got, const Tensor& want) {
 
 AssertionResult close(const Tensor& got, const Tensor& want, double tolerance) {
   if (same_bits(got, want)) return AssertionSuccess();
-  const Tensor wide = want.to(kFloat64);
-  double scale = 1;
-  for (const double value : wide.data<double>()) {
-    if (std::isfinite(value)) scale = std::max(scale, std::abs(value));
-  }
-  return compare(got, want, [&](double a, double b, int64_t) { return near(a, b, tolerance * scale); });
+  const double bound = want.dtype() == kFloat32 || want.dtype() == kFloat64 ? tolerance * scale_of(want) : 0;
+  return compare(got, want, [&](double a, double b, int64_t) { return near(a, b, bound); });
+}
+
+double largest_error(const Tensor& got, const Tensor& want) {
+  double largest = 0;
+  compare(got, want, [&](double a, double b, int64_t) {
+    if (std::isfinite(b)) largest = std::max(largest, std::abs(a - b));
+    return true;
+  });
+  return largest == 0 ? 0 : largest / scale_of(want);
 }
 
 AssertionResult within(const Tensor& got, const Tensor& want, const Tensor& bounds) {

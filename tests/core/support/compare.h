@@ -26,7 +26,11 @@ AssertionResult identical(const Tensor& got, const Tensor& want);
 
 /// The same type and shape, NaN and infinities in the same places, and every other element within `tolerance` times
 /// the largest finite magnitude in `want` (or times 1, if that is more). A tolerance of 0 also tells -0 from 0.
+/// Integers must be equal.
 AssertionResult close(const Tensor& got, const Tensor& want, double tolerance);
+
+/// The smallest tolerance that `close` would accept for the finite elements.
+double largest_error(const Tensor& got, const Tensor& want);
 
 /// As `close`, with an absolute bound for each element.
 AssertionResult within(const Tensor& got, const Tensor& want, const Tensor& bounds);
