@@ -89,7 +89,6 @@ void sample(const Sampling& sampling, const T* input, const T* grid, T* output) 
   constexpr std::int64_t kBlock = kernels::kMostSamplePoints - kernels::kFewestSamplePoints * 2;
   const std::int64_t blocks =
       std::max<std::int64_t>(1, (sampling.points + kBlock - kernels::kFewestSamplePoints) / kBlock);
-  const bool vectorised = std::is_same_v<T, float> && suits_kernels(sampling);
   const double cost = static_cast<double>(std::min(kBlock, sampling.points) * (sampling.channels + 1)) *
                       (sampling.options.mode() == kBicubic ? 1.5 : 0.5);
   runtime::parallel_for(sampling.batch * blocks, cost, [&](std::int64_t begin, std::int64_t end) {
@@ -105,7 +104,7 @@ void sample(const Sampling& sampling, const T* input, const T* grid, T* output) 
           .channels = sampling.channels,
       };
       if constexpr (std::is_same_v<T, float>) {
-        if (vectorised && sample_with_kernel(sampling, part)) continue;
+        if (suits_kernels(sampling) && sample_with_kernel(sampling, part)) continue;
       }
       sample_plainly(sampling, part);
     }
