@@ -5,6 +5,7 @@
 #include <kernlet/conv_transpose2d.h>
 #include <kernlet/error.h>
 #include <kernlet/grid_sample.h>
+#include <kernlet/image.h>
 #include <kernlet/max_unpool2d.h>
 #include <kernlet/options.h>
 #include <kernlet/poisson_nll_loss.h>
