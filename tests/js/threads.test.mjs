@@ -1,0 +1,61 @@
+import assert from 'node:assert/strict';
+import { cpSync, mkdtempSync, rmSync, writeFileSync, appendFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { test } from 'node:test';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { inFreshProcess } from './support.mjs';
+
+// Each operator is given enough work to be split, and the heap grows while the workers run.
+const hashOfResults = (threads, from = 'kernlet') =>
+  inFreshProcess(`
+    import { createHash } from 'node:crypto';
+    import * as k from '${from}';
+    const chosen = await k.init({ threads: ${threads} });
+    const waves = (...shape) =>
+      k.tensor(Float32Array.from({ length: shape.reduce((a, b) => a * b) }, (_, i) => Math.sin(i)), shape);
+    const x = waves(1, 16, 200, 200);
+    const codes = k.quantize(x, -1, 1).output;
+    const hash = createHash('sha256');
+    for (let round = 0; round < 3; round++) {
+      for (const result of [
+        k.convTranspose2d(x, waves(16, 16, 4, 4), { stride: 2 + round }),
+        k.gridSample(x, waves(1, 200, 200, 2), { mode: 'bicubic' }),
+        k.adaptiveMaxPool2d(x, 77),
+        k.poissonNllLoss(x, x),
+        k.quantizedConcat(1, [codes, codes], [-1, 0], [1, 3]).output,
+      ]) hash.update(result.data);
+    }
+    const sharedResult = k.poissonNllLoss(x, x).data.buffer instanceof SharedArrayBuffer;
+    console.log(JSON.stringify({ ...chosen, sharedResult, hash: hash.digest('hex') }));`);
+
+/** A copy of the built package, changed by `damage`. */
+function damagedCopy(t, damage) {
+  const folder = mkdtempSync(path.join(tmpdir(), 'kernlet-'));
+  t.after(() => rmSync(folder, { recursive: true }));
+  cpSync(fileURLToPath(new URL('.', import.meta.resolve('kernlet'))), folder, { recursive: true });
+  writeFileSync(path.join(folder, 'package.json'), '{ "type": "module" }');
+  damage(folder);
+  return pathToFileURL(path.join(folder, 'index.js')).href;
+}
+
+const single = await hashOfResults(1);
+
+test('results are bit-identical for any count, and Node exits by itself', async () => {
+  for (const threads of [2, 5]) assert.deepEqual(await hashOfResults(threads), { ...single, threads });
+  assert.equal(single.sharedResult, false);
+});
+
+test('the second binary is read only when asked for; without it there is one thread', async (t) => {
+  const copy = damagedCopy(t, (folder) => rmSync(path.join(folder, 'kernlet-threads.wasm')));
+  assert.deepEqual(await hashOfResults(1, copy), single);
+  const { reason, ...rest } = await hashOfResults(2, copy);
+  assert.deepEqual(rest, single);
+  assert.match(reason, /could not load .*kernlet-threads\.wasm/);
+});
+
+test('a worker that fails to start leaves one thread', async (t) => {
+  const failInWorker = "if (globalThis.name === 'em-pthread') throw new Error('no workers here');";
+  const copy = damagedCopy(t, (folder) => appendFileSync(path.join(folder, 'kernlet-threads.js'), failInWorker));
+  assert.deepEqual(await hashOfResults(3, copy), { ...single, reason: 'a worker did not start' });
+});

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <kernlet/options.h>
+
+#include <optional>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "value.h"
+
+namespace kernlet::js {
+
+/// How a C++ type crosses the boundary. A specialisation has `read` if the type is an argument, `write` if it is a
+/// result, and both and `kType`, its name in the schema, if it is an option.
+template <class T>
+struct Codec;
+
+template <class T>
+val to_js(const T& value) {
+  return Codec<T>::write(value);
+}
+
+/// A JavaScript object: `record({{"output", to_js(output)}, {"indices", to_js(indices)}})`.
+val record(std::initializer_list<std::pair<const char*, val>> members);
+
+/// As it is, for a function that takes several types in one place.
+template <>
+struct Codec<Value> {
+  static Value read(const Value& value) { return value; }
+};
+
+template <>
+struct Codec<val> {
+  static val write(const val& value) { return value; }
+};
+
+template <>
+struct Codec<bool> {
+  static constexpr const char* kType = "boolean";
+  static bool read(const Value& value) { return value.boolean(); }
+  static val write(bool value) { return val(value); }
+};
+
+template <std::integral T>
+struct Codec<T> {
+  static constexpr const char* kType = "integer";
+  static T read(const Value& value)
+    requires std::same_as<T, std::int64_t>
+  {
+    return value.integer();
+  }
+  static val write(T value) { return val(static_cast<double>(value)); }
+};
+
+template <std::floating_point T>
+struct Codec<T> {
+  static constexpr const char* kType = "number";
+  static T read(const Value& value) { return static_cast<T>(value.number()); }
+  static val write(double value) { return val(value); }
+};
+
+template <>
+struct Codec<std::string> {
+  static std::string read(const Value& value) { return value.text(); }
+  static val write(const std::string& value) { return val(value); }
+};
+
+template <>
+struct Codec<Tensor> {
+  static constexpr const char* kType = "tensor";
+  static Tensor read(const Value& value) { return value.tensor(); }
+  static val write(const Tensor& value) { return hand_over(value); }
+};
+
+template <class T>
+struct Codec<std::optional<T>> {
+  static constexpr const char* kType = Codec<T>::kType;
+  static std::optional<T> read(const Value& value) {
+    if (value.is_absent()) return std::nullopt;
+    return Codec<T>::read(value);
+  }
+  static val write(const std::optional<T>& value) { return value ? to_js(*value) : val::null(); }
+};
+
+void append(const val& array, const val& item);
+
+template <class Range>
+val to_js_array(const Range& items) {
+  val array = val::array();
+  for (const auto& item : items) append(array, to_js(item));
+  return array;
+}
+
+template <class T>
+struct Codec<std::vector<T>> {
+  static constexpr const char* kType = std::integral<T> ? "shape" : "numbers";
+  static std::vector<T> read(const Value& value) {
+    if (value.kind() != Kind::kList) value.refuse("an array");
+    std::vector<T> items;
+    const std::uint32_t count = value.size();
+    for (std::uint32_t index = 0; index < count; ++index) items.push_back(Codec<T>::read(value[index]));
+    return items;
+  }
+  static val write(const std::vector<T>& items) { return to_js_array(items); }
+};
+
+template <class... T>
+struct Codec<std::tuple<T...>> {
+  static val write(const std::tuple<T...>& items) {
+    return std::apply([](const T&... item) { return to_js_array(std::array{to_js(item)...}); }, items);
+  }
+};
+
+inline bool is_pair(const Value& value) { return value.kind() == Kind::kList && value.size() == 2; }
+
+template <class T>
+struct Codec<PairOf<T>> {
+  static constexpr const char* kType = std::integral<T> ? "pair" : "optionalPair";
+  static PairOf<T> read(const Value& value) {
+    if (value.is_integer()) return value.integer();
+    if (!is_pair(value)) value.refuse("an integer or [height, width]");
+    return {Codec<T>::read(value[0]), Codec<T>::read(value[1])};
+  }
+  static val write(const PairOf<T>& pair) { return to_js_array(pair.values); }
+};
+
+/// The position of `value` among `names`.
+std::size_t read_choice(const Value& value, std::span<const std::string_view> names);
+
+template <auto... Choices>
+struct Codec<OneOf<Choices...>> {
+  using Choice = OneOf<Choices...>;
+  static constexpr const char* kType = "choice";
+  static Choice read(const Value& value) {
+    return Choice::kChoices[read_choice(value, std::array{name_of(Choices)...})];
+  }
+  static val write(Choice choice) { return val(std::string(name_of(static_cast<Choice::Enum>(choice)))); }
+  static val choices() { return to_js_array(std::array{Choice(Choices)...}); }
+};
+
+}  // namespace kernlet::js

@@ -1,0 +1,89 @@
+#include "fields.h"
+
+#include <emscripten/bind.h>
+
+namespace kernlet::js {
+namespace {
+
+std::string camel_case(std::string_view snake_case) {
+  std::string name;
+  for (std::size_t at = 0; at < snake_case.size(); ++at) {
+    name += snake_case[at] == '_' ? static_cast<char>(snake_case[++at] - 'a' + 'A') : snake_case[at];
+  }
+  return name;
+}
+
+std::size_t find_field(const OptionsType& type, const std::string& key) {
+  for (std::size_t index = 0; index < type.fields.size(); ++index) {
+    if (type.fields[index].name == key) return index;
+  }
+  const val known = val::array();
+  for (const Field& field : type.fields) append(known, val(field.name));
+  refuse(host()["unknownOption"](key, known).as<std::string>());
+}
+
+[[noreturn]] void refuse_options(const OptionsType& type, const Value& value) {
+  value.refuse(type.name != nullptr ? std::string("a plain object or ") + type.name : "a plain object");
+}
+
+}  // namespace
+
+void OptionsType::add(const char* cpp_name, const char* help, const void* default_member, const FieldType& type) {
+  const auto offset = static_cast<const char*>(default_member) - static_cast<const char*>(defaults);
+  fields.push_back({camel_case(cpp_name), cpp_name, help, offset, &type});
+}
+
+void Builder::set(std::size_t index, const Value& value) {
+  const Field& field = type->fields[index];
+  field.type->read(value.named(field.name.c_str()), static_cast<char*>(options) + field.offset);
+  given |= 1U << index;
+}
+
+val Builder::get(std::size_t index) const {
+  const Field& field = type->fields[index];
+  return field.type->write(static_cast<const char*>(options) + field.offset);
+}
+
+void Builder::read(const Value& value) {
+  if (value.kind() == Kind::kBuilder) {
+    const auto& source = *value.raw()["native"].as<const Builder*>(emscripten::allow_raw_pointers());
+    if (source.type != type) refuse_options(*type, value);
+    type->assign(options, source.options);
+    given = source.given;
+  }
+  // A builder's members are its tensors, which JavaScript holds.
+  if (value.kind() == Kind::kBuilder || value.kind() == Kind::kRecord) {
+    const std::uint32_t count = value.size();
+    for (std::uint32_t index = 0; index < count; ++index) {
+      const std::size_t field = find_field(*type, value.key(index));
+      if (const Value member = value[index]; !member.raw().isUndefined()) set(field, member);
+    }
+  } else if (!value.is_absent()) {
+    if (type->positional != 1) refuse_options(*type, value);
+    set(0, value);
+  }
+  for (std::size_t index = 0; index < type->required; ++index) {
+    if ((given >> index & 1U) == 0) refuse("expected the option \"" + type->fields[index].name + "\", got none");
+  }
+}
+
+val describe_fields(const OptionsType& type) {
+  val fields = val::array();
+  for (std::size_t index = 0; index < type.fields.size(); ++index) {
+    const Field& field = type.fields[index];
+    const bool required = index < type.required;
+    const void* default_member = static_cast<const char*>(type.defaults) + field.offset;
+    append(fields, record({{"name", val(field.name)},
+                           {"cppName", val(field.cpp_name)},
+                           {"type", val(field.type->name)},
+                           {"nullable", val(field.type->nullable)},
+                           {"required", val(required)},
+                           {"positional", val(index < type.positional)},
+                           {"default", required ? val::null() : field.type->write(default_member)},
+                           {"help", val(field.help)},
+                           {"choices", field.type->choices()}}));
+  }
+  return fields;
+}
+
+}  // namespace kernlet::js

@@ -1,0 +1,110 @@
+#pragma once
+
+// An options struct's `fields()` list with the types erased, so that one reader, one set of Embind setters and one
+// schema serve every struct.
+
+#include "codec.h"
+
+namespace kernlet::js {
+
+struct FieldType {
+  const char* name;
+  bool nullable;
+  void (*read)(const Value& value, void* member);
+  val (*write)(const void* member);
+  val (*choices)();
+};
+
+struct Field {
+  std::string name;
+  const char* cpp_name;
+  const char* help;
+  std::ptrdiff_t offset;
+  const FieldType* type;
+};
+
+struct OptionsType {
+  std::vector<Field> fields;
+  std::size_t positional;
+  std::size_t required;
+  const void* defaults;
+  void (*assign)(void* to, const void* from);
+  /// Of the builder class, if there is one.
+  const char* name = nullptr;
+
+  void add(const char* cpp_name, const char* help, const void* default_member, const FieldType& type);
+};
+
+/// The part of a builder that is the same for every options struct.
+struct Builder {
+  const OptionsType* type;
+  void* options;
+  /// A bit for each field that has been set.
+  std::uint32_t given = 0;
+
+  void set(std::size_t index, const Value& value);
+  val get(std::size_t index) const;
+  /// Takes a builder of the same type, a plain object, or the value of the one positional field.
+  void read(const Value& value);
+};
+
+template <class T>
+concept Options = requires { T::kPositional; };
+
+template <class T>
+struct FieldCodec : Codec<T> {
+  static constexpr bool kNullable = false;
+};
+
+template <class T>
+struct FieldCodec<std::optional<T>> : Codec<std::optional<T>> {
+  static constexpr bool kNullable = true;
+};
+
+/// As an option, a tensor may be left out.
+template <>
+struct FieldCodec<Tensor> : Codec<Tensor> {
+  static constexpr bool kNullable = true;
+  static Tensor read(const Value& value) { return value.is_absent() ? Tensor() : value.tensor(); }
+};
+
+template <class T>
+inline constexpr FieldType kFieldType{
+    .name = FieldCodec<T>::kType,
+    .nullable = FieldCodec<T>::kNullable,
+    .read = [](const Value& value, void* member) { *static_cast<T*>(member) = FieldCodec<T>::read(value); },
+    .write = [](const void* member) { return to_js(*static_cast<const T*>(member)); },
+    .choices =
+        [] {
+          if constexpr (requires { Codec<T>::choices(); }) return Codec<T>::choices();
+          return val::undefined();
+        },
+};
+
+template <Options T>
+OptionsType& options_type() {
+  static const T defaults;
+  static OptionsType type = [] {
+    const auto assign = [](void* to, const void* from) { *static_cast<T*>(to) = *static_cast<const T*>(from); };
+    OptionsType made{{}, T::kPositional, T::kRequired, &defaults, assign};
+    T::fields([&]<class Member, class Owner>(const char* name, Member Owner::* member, const char* help) {
+      made.add(name, help, &(defaults.*member), kFieldType<Member>);
+    });
+    return made;
+  }();
+  return type;
+}
+
+template <Options T>
+struct Codec<T> {
+  static T read(const Value& value) {
+    T options;
+    Builder{&options_type<T>(), &options}.read(value);
+    return options;
+  }
+};
+
+/// The fields as `schema()` gives them.
+val describe_fields(const OptionsType& type);
+
+}  // namespace kernlet::js

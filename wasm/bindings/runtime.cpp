@@ -1,0 +1,35 @@
+#include <kernlet/threads.h>
+
+#include "bind.h"
+
+namespace kernlet::js {
+namespace {
+
+using AnyDType = OneOf<kFloat32, kFloat64, kInt64, kInt32, kUInt8>;
+
+void release(std::uintptr_t handle) {
+  delete reinterpret_cast<Tensor*>(handle);  // NOLINT(performance-no-int-to-ptr): `hand_over` made it.
+}
+
+Tensor share(const Tensor& tensor) { return tensor; }
+Tensor convert(const Tensor& tensor, AnyDType dtype) { return tensor.to(dtype); }
+Tensor empty_like(const Tensor& tensor) { return empty(tensor.sizes(), tensor.dtype()); }
+void start_threads(std::int64_t count) { set_num_threads(static_cast<int>(count)); }
+
+val memory() {
+  const MemoryUse use = memory_use();
+  return record({{"tensors", to_js(use.tensors)}, {"bytes", to_js(use.bytes)}});
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(runtime) {
+  emscripten::function("release", &release);
+  bind_function("pin", &share);
+  bind_function("to", &convert);
+  bind_function("write", &empty_like);
+  bind_function("memory", &memory);
+  bind_function("init", &start_threads);
+}
+
+}  // namespace kernlet::js

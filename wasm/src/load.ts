@@ -1,0 +1,89 @@
+// Finds, checks and starts a WebAssembly binary, with a message for each way in which that goes wrong.
+import { host } from './call.js';
+import type { Native, NativeFactory } from './native.js';
+
+/** A module that holds one SIMD instruction: `(func (result v128) (i8x16.splat (i32.const 0)))`. */
+const SIMD_PROBE = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
+];
+const WHERE_TO_POINT = 'serve kernlet/dist/kernlet.wasm and give its address as init({ wasmUrl })';
+
+export const inNode = (): boolean =>
+  Object.prototype.toString.call(Reflect.get(globalThis, 'process')) === '[object process]';
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** An import that bundlers leave alone: scripts/build-package.mjs marks it so. */
+export function importAtRunTime<Exports>(specifier: string): Promise<Exports> {
+  return import(specifier) as Promise<Exports>;
+}
+
+export function checkEngine(): void {
+  if (typeof WebAssembly !== 'object' || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
+    throw new Error('this engine lacks WebAssembly SIMD; use Chrome 95, Firefox 100, Safari 16.4, Node 20 or later');
+  }
+}
+
+/** Vite 7 and older move the package's script in development, and leave its other files behind. */
+export function addressOf(asset: URL): string {
+  return asset.href.replace(/\/\.vite\/deps\/(?=kernlet[\w-]*\.\w+$)/, '/kernlet/dist/');
+}
+
+async function read(url: string): Promise<BufferSource | Response> {
+  if (inNode() && !/^(https?|data|blob):/.test(url)) {
+    const { readFile } = await importAtRunTime<{ readFile: (path: string | URL) => Promise<BufferSource> }>(
+      'node:fs/promises',
+    );
+    return readFile(url.startsWith('file:') ? new URL(url) : url);
+  }
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  // Streaming compiles during the download, but only with this type.
+  return response.headers.get('content-type') === 'application/wasm' ? response : response.arrayBuffer();
+}
+
+function checkMagic(name: string, binary: BufferSource): void {
+  const bytes = ArrayBuffer.isView(binary)
+    ? new Uint8Array(binary.buffer, binary.byteOffset, binary.byteLength)
+    : new Uint8Array(binary);
+  const start = String.fromCharCode(...bytes.subarray(0, 64));
+  if (start.startsWith('\0asm')) return;
+  throw new Error(`${name} is ${/^\W*</.test(start) ? 'an HTML page, ' : ''}not WebAssembly; ${WHERE_TO_POINT}`);
+}
+
+/** `source` is an address, or the binary itself. */
+export async function compile(source: string | BufferSource): Promise<WebAssembly.Module> {
+  const name = typeof source === 'string' ? `"${source.slice(0, 300)}"` : 'wasmBinary';
+  const binary =
+    typeof source === 'string'
+      ? await read(source).catch((cause: unknown) => {
+          throw new Error(`could not load ${name} (${messageOf(cause)}); ${WHERE_TO_POINT}`, { cause });
+        })
+      : source;
+  if (!('headers' in binary)) checkMagic(name, binary);
+  try {
+    return await ('headers' in binary ? WebAssembly.compileStreaming(binary) : WebAssembly.compile(binary));
+  } catch (cause) {
+    const blocked = /Content.Security|CSP|unsafe-eval|disallowed/i.test(messageOf(cause));
+    const advice = blocked ? "add 'wasm-unsafe-eval' to the page's script-src" : WHERE_TO_POINT;
+    throw new Error(`could not compile ${name} (${messageOf(cause)}); ${advice}`, { cause });
+  }
+}
+
+export function instantiate(factory: NativeFactory, module: WebAssembly.Module): Promise<Native> {
+  return new Promise<Native>((resolve, reject) => {
+    factory({
+      host,
+      instantiateWasm(imports, receive) {
+        WebAssembly.instantiate(module, imports)
+          .then((instance) => {
+            receive(instance, module);
+          })
+          .catch(reject);
+      },
+    }).then(resolve, reject);
+  }).catch((cause: unknown) => {
+    const advice = cause instanceof RangeError ? 'free some memory' : 'use the .wasm file of this version of Kernlet';
+    throw new Error(`could not start the binary (${messageOf(cause)}); ${advice}`, { cause });
+  });
+}

@@ -1,0 +1,178 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { call, callResident } from './call.js';
+import {
+  copyData,
+  dtypeOfData,
+  lengthOf,
+  type DataArrays,
+  type DType,
+  type DTypeOfData,
+  type FloatType,
+  type TensorData,
+} from './dtype.js';
+import { describe, refuse } from './error.js';
+import { formatElements } from './format.js';
+import { allocate, countOf, fromNumbers, readPlain } from './input.js';
+import { Block } from './resident.js';
+
+/** What every function takes as a tensor: a `Tensor`, any `{ data, shape }`, or one of onnxruntime-web's. */
+export type TensorLike =
+  | { readonly data: TensorData | readonly number[]; readonly shape: readonly number[] }
+  | { readonly data: ArrayLike<unknown>; readonly dims: readonly number[]; readonly type?: string };
+
+/** The data type of a `TensorLike`. */
+export type DTypeOf<T extends TensorLike> = DTypeOfData<T['data']>;
+
+/** The result of a floating-point operator whose input is a `T`. */
+export type FloatTensor<T extends TensorLike> = Tensor<Extract<DTypeOf<T>, FloatType>>;
+
+/** A number, or arrays of them to any depth. */
+export type NestedNumbers = number | NestedNumbers[];
+
+/** Past this, `toArray()` would take the engine down rather than fail. */
+const MAX_PLAIN_NUMBERS = 2 ** 26;
+
+/**
+ * A contiguous, row-major array. It is ordinary garbage-collected memory, unless it came from `pin()` or was made
+ * inside a `scope()` that is still open.
+ */
+export class Tensor<D extends DType = DType> {
+  /** The elements. For a tensor in WebAssembly memory, each read gives a new copy. */
+  declare readonly data: DataArrays[D];
+  declare readonly shape: number[];
+  declare readonly dtype: D;
+  #block: Block | undefined;
+
+  /** Wraps `data` with no copy. `tensor()` does the same, and takes nested arrays too. */
+  constructor(data: DataArrays[D], shape: readonly number[]);
+  /** @internal */
+  constructor(data: TensorData | Block, shape: readonly number[]); // eslint-disable-line @typescript-eslint/unified-signatures
+  constructor(data: TensorData | Block, shape: readonly number[]) {
+    if (data instanceof Block) {
+      this.#block = data;
+      this.shape = shape as number[];
+      this.dtype = data.dtype as D;
+      return;
+    }
+    const plain = readPlain('tensor', 'the tensor', data, shape);
+    const own = plain.data;
+    const clamped = own instanceof Uint8ClampedArray;
+    this.shape = plain.shape;
+    this.dtype = dtypeOfData(own) as D;
+    this.data = (clamped ? new Uint8Array(own.buffer, own.byteOffset, own.length) : own) as DataArrays[D];
+  }
+
+  /** @internal */
+  static blockOf(value: object): Block | undefined {
+    return #block in value ? value.#block : undefined;
+  }
+
+  /** @internal Leaves a new result in WebAssembly memory. `data` is its own property, so that `postMessage` sees it. */
+  static keep(result: Tensor): void {
+    const get = (): TensorData => allocate('data', result.dtype, result.#elements('data'));
+    Object.defineProperty(result, 'data', { get, enumerable: true, configurable: true });
+  }
+
+  /** @internal Turns a tensor in WebAssembly memory into a plain one. */
+  static copyOut(caller: string, result: Tensor): void {
+    const block = result.#block;
+    if (!block?.handle) return;
+    const value = allocate(caller, block.dtype, block.view());
+    // A frozen tensor keeps its getter, which is then refused like that of any other that was freed.
+    if (!Reflect.defineProperty(result, 'data', { value, enumerable: true, writable: true, configurable: true }))
+      return;
+    result.#block = undefined;
+    block.free();
+  }
+
+  /** The elements where they are, so the result must not outlive the next call into WebAssembly. */
+  #elements(caller: string): TensorData {
+    const block = this.#block;
+    if (!block) return readPlain(caller, 'the tensor', this.data, this.shape).data;
+    return block.handle ? block.view() : refuse(caller, `the tensor ${block.fate}`);
+  }
+
+  #checkFits(caller: string, array: unknown): asserts array is TensorData {
+    const count = lengthOf(this.#elements(caller));
+    const dtype = dtypeOfData(array);
+    const length = dtype && lengthOf(array as TensorData);
+    if (dtype === this.dtype && length === count) return;
+    const got = dtype ? `${length} of ${dtype}` : describe(array);
+    refuse(caller, `expected a typed array of ${count} ${this.dtype} elements, got ${got}`);
+  }
+
+  /** The elements as nested arrays of plain numbers, for int64 too. A tensor of rank 0 gives a number. */
+  toArray(): NestedNumbers {
+    const shape = [...this.shape];
+    if (shape.some((_, dim) => countOf(shape.slice(0, dim + 1)) > MAX_PLAIN_NUMBERS)) {
+      refuse('toArray', `expected at most ${MAX_PLAIN_NUMBERS} elements, got [${shape.join(', ')}]; use data instead`);
+    }
+    const data = this.#elements('toArray');
+    let next = 0;
+    const nest = (dim: number): NestedNumbers => {
+      const length = shape[dim];
+      return length === undefined ? Number(data[next++]) : Array.from({ length }, () => nest(dim + 1));
+    };
+    return nest(0);
+  }
+
+  /** The only element, as a plain number. */
+  item(): number {
+    const data = this.#elements('item');
+    if (data.length !== 1) refuse('item', `expected a tensor of one element, got [${this.shape.join(', ')}]`);
+    return Number(data[0]);
+  }
+
+  /** A new tensor of another data type. Floats become integers by truncation. */
+  to<To extends DType>(dtype: To): Tensor<To> {
+    return call('to', { tensor: this, dtype });
+  }
+
+  /** Replaces the elements with those of `array`, which has the tensor's data type and length. */
+  write(array: DataArrays[D] | readonly number[] | (D extends 'uint8' ? Uint8ClampedArray : never)): this {
+    const source: unknown = Array.isArray(array) ? fromNumbers('write', array, this.dtype) : array;
+    this.#checkFits('write', source);
+    const block = this.#block;
+    if (block?.shared) {
+      // The other tensors keep the old elements.
+      this.#block = callResident('write', { tensor: this }).#block;
+      block.free();
+    }
+    copyData(this.#elements('write'), source);
+    return this;
+  }
+
+  /** Copies the elements into `array`, which has the tensor's data type and length, and returns it. */
+  read<Into extends DataArrays[D] | (D extends 'uint8' ? Uint8ClampedArray : never)>(array: Into): Into {
+    this.#checkFits('read', array);
+    copyData(array, this.#elements('read'));
+    return array;
+  }
+
+  /** Frees a tensor in WebAssembly memory. It does nothing a second time, or to a plain tensor. */
+  dispose(): void {
+    this.#block?.free();
+  }
+
+  /** Lets `using` dispose of a pinned tensor. */
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** The elements, shape and data type. A large tensor is shortened. */
+  toString(): string {
+    const gone = this.#block ? !this.#block.handle : this.data.length !== countOf(this.shape);
+    const elements = gone ? '<disposed>' : formatElements(this.#elements('toString'), this.shape, 'tensor('.length);
+    return `tensor(${elements}, shape=[${this.shape.join(', ')}], dtype=${this.dtype})`;
+  }
+
+  /** @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return this.toString();
+  }
+
+  /** @internal It also keeps Vue from wrapping a tensor in a proxy, which private fields do not survive. */
+  get [Symbol.toStringTag](): string {
+    return 'Tensor';
+  }
+}

@@ -1,0 +1,104 @@
+// Starts the binary with threads. Its workers are made here rather than by Emscripten, so that one that fails or never
+// answers is noticed, and so that no bundler has to understand them.
+import { call } from './call.js';
+import { addressOf, compile, importAtRunTime, inNode, instantiate } from './load.js';
+import { setRuntime, type Native, type NativeFactory, type PoolWorker } from './native.js';
+
+/** Emscripten's code knows a worker of its pool by this name. */
+const WORKER_NAME = 'em-pthread';
+const WORKER_TIMEOUT_MS = 20_000;
+
+interface NodeWorker {
+  on(event: string, listener: (value: never) => void): void;
+  postMessage(message: unknown): void;
+  terminate(): unknown;
+  unref(): void;
+}
+
+type WorkerMaker = () => PoolWorker;
+
+async function nodeWorkers(script: string): Promise<WorkerMaker> {
+  if (!('getBuiltinModule' in Reflect.get(globalThis, 'process'))) throw new Error('threads need Node 20.16 or later');
+  const { Worker } = await importAtRunTime<{ Worker: new (url: URL, options: object) => NodeWorker }>(
+    'node:worker_threads',
+  );
+  return () => {
+    // The parent's flags, such as --input-type or --test, may not suit a worker.
+    const thread = new Worker(new URL(script), { workerData: WORKER_NAME, execArgv: [] });
+    const worker = {
+      onmessage: null as ((event: { data: unknown }) => void) | null,
+      onerror: null as ((error: unknown) => void) | null,
+      postMessage: (message: unknown) => {
+        thread.postMessage(message);
+      },
+      terminate: () => void thread.terminate(),
+    };
+    thread.on('message', (data) => worker.onmessage?.({ data }));
+    thread.on('error', (error) => worker.onerror?.(error));
+    // Lets Node exit by itself. While the workers start, the timeout keeps it alive.
+    thread.unref();
+    return worker as PoolWorker;
+  };
+}
+
+function webWorkers(script: string): WorkerMaker {
+  // A worker's own script must be of the page's origin, but it may import from a CDN.
+  const local =
+    new URL(script).origin === location.origin
+      ? script
+      : URL.createObjectURL(new Blob([`import ${JSON.stringify(script)};`], { type: 'text/javascript' }));
+  return () => new Worker(local, { type: 'module', name: WORKER_NAME });
+}
+
+async function fillPool({ PThread: pool }: Native, count: number, makeWorker: WorkerMaker): Promise<void> {
+  let timer: number | undefined;
+  try {
+    await new Promise((resolve, reject) => {
+      const fail = (): void => {
+        reject(new Error('a worker did not start'));
+      };
+      timer = setTimeout(fail, WORKER_TIMEOUT_MS);
+      const loaded = Array.from({ length: count }, () => {
+        const worker = makeWorker();
+        pool.unusedWorkers.push(worker);
+        const loading = pool.loadWasmModuleToWorker(worker);
+        const reportCrash = worker.onerror;
+        worker.onerror = fail;
+        return loading.then(() => (worker.onerror = reportCrash));
+      });
+      Promise.all(loaded).then(resolve, reject);
+    });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** `wasmUrl` is that of the binary without threads; this one lies beside it. */
+export async function startWithThreads(threads: number, wasmUrl: string | undefined): Promise<void> {
+  if (!inNode() && Reflect.get(globalThis, 'crossOriginIsolated') !== true) {
+    throw new Error(
+      'threads need a cross-origin isolated page: serve it with Cross-Origin-Opener-Policy: same-origin and ' +
+        'Cross-Origin-Embedder-Policy: require-corp',
+    );
+  }
+  const script = addressOf(new URL('./kernlet-threads.js', import.meta.url));
+  const binary =
+    wasmUrl?.replace(/[^/\\?#]*(?=[?#]|$)/, 'kernlet-threads.wasm') ??
+    addressOf(new URL('./kernlet-threads.wasm', import.meta.url));
+  const [glue, module, makeWorker] = await Promise.all([
+    importAtRunTime<{ default: NativeFactory }>(script),
+    compile(binary),
+    inNode() ? nodeWorkers(script) : webWorkers(script),
+  ]);
+  const native = await instantiate(glue.default, module);
+  const { unusedWorkers } = native.PThread;
+  try {
+    await fillPool(native, threads - 1, makeWorker);
+    setRuntime(native);
+    call('init', { threads });
+  } catch (error) {
+    setRuntime(undefined);
+    for (const worker of unusedWorkers) worker.terminate();
+    throw error;
+  }
+}
