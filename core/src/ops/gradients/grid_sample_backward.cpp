@@ -1,0 +1,205 @@
+#include <kernlet/threads.h>
+
+#include "geometry/cubic_slopes.h"
+#include "ops/gradients/common.h"
+#include "ops/grid_sample.h"
+#include "runtime/instruction_set.h"
+#include "runtime/parallel.h"
+
+namespace kernlet::nn::functional {
+namespace {
+
+using geometry::AxisTaps;
+using ops::Sampling;
+
+/// Some points of one image, in some of its channels. A gradient that is null is not wanted.
+template <class T>
+struct Part {
+  const T* input;
+  const T* grid;
+  const T* grad_output;
+  T* grad_input;
+  T* grad_grid;
+  std::int64_t points;
+  std::int64_t channels;
+};
+
+/// One axis's taps, and how their weights change with the grid.
+template <class T>
+struct SlopedTaps : AxisTaps<T> {
+  /// For each pixel that the point moves.
+  std::array<T, 4> slope{-1, 1};
+  /// How far the point moves, in pixels, for each unit of the grid.
+  T speed = 0;
+};
+
+template <class T>
+SlopedTaps<T> sloped_taps(const geometry::SampleAxis<T>& axis, T coordinate, Interpolation mode) {
+  const T pixel = axis.to_pixels(coordinate);
+  // Going backward, PyTorch's kernel for volumes drops the points that only its handling of NaN puts on a pixel.
+  if (axis.in_volume && (std::isnan(pixel) || (std::isinf(pixel) && axis.padding == kReflection))) return {};
+  SlopedTaps<T> taps{axis.taps(coordinate, mode)};
+  taps.speed = axis.scale();
+  if (mode == kBicubic) {
+    geometry::cubic_slopes(pixel - std::floor(pixel), taps.slope.data());
+  } else if (axis.padding != kZeros) {
+    const T padded = axis.pad(pixel);
+    const T turns = (pixel + (axis.align_corners ? 0 : T(0.5))) / (4 * axis.scale());
+    if (axis.padding == kReflection && turns - std::floor(turns) > T(0.5)) taps.speed = -taps.speed;
+    if (padded <= 0 || padded >= static_cast<T>(axis.size - 1)) taps.speed = 0;
+  }
+  return taps;
+}
+
+template <class T>
+void backward_plainly(const Sampling& sampling, const Part<T>& part, std::int64_t point) {
+  const Interpolation mode = sampling.options.mode();
+  std::array<SlopedTaps<T>, 3> axes;
+  axes[2] = {{1, 0, {0}, {1}}};
+  for (int axis = 0; axis < sampling.axes; ++axis) {
+    axes[axis] = sloped_taps(sampling.axis<T>(axis), part.grid[point * sampling.axes + axis], mode);
+  }
+  const auto& [x, y, z] = axes;
+  // PyTorch multiplies by the gradient last for bilinear images, and otherwise first. Infinities can tell.
+  const bool multiplies_last = mode == kBilinear && sampling.axes == 2;
+  std::array<T, 3> slopes{};
+  for (std::int64_t channel = 0; channel < part.channels; ++channel) {
+    const T grad = part.grad_output[channel * sampling.points + point];
+    std::array<T, 3> sums{};
+    for (int tap = 0; tap < x.count * y.count * z.count; ++tap) {
+      const int i = tap % x.count;
+      const int j = tap / x.count % y.count;
+      const int k = tap / x.count / y.count;
+      T value = 0;
+      if (std::min({x.index[i], y.index[j], z.index[k]}) != AxisTaps<T>::kOutside) {
+        const std::int64_t cell =
+            ((channel * sampling.sizes[2] + z.index[k]) * sampling.sizes[1] + y.index[j]) * sampling.sizes[0] +
+            x.index[i];
+        if (part.grad_input != nullptr) part.grad_input[cell] += x.weight[i] * y.weight[j] * z.weight[k] * grad;
+        value = part.input[cell];
+      } else if (sampling.axes == 3) {
+        continue;
+      }
+      if (!multiplies_last) value *= grad;
+      sums[0] += value * x.slope[i] * y.weight[j] * z.weight[k];
+      sums[1] += value * x.weight[i] * y.slope[j] * z.weight[k];
+      sums[2] += value * x.weight[i] * y.weight[j] * z.slope[k];
+    }
+    for (int axis = 0; axis < 3; ++axis) slopes[axis] += multiplies_last ? sums[axis] * grad : sums[axis];
+  }
+  for (int axis = 0; part.grad_grid != nullptr && axis < sampling.axes; ++axis) {
+    part.grad_grid[point * sampling.axes + axis] = slopes[axis] * axes[axis].speed;
+  }
+}
+
+/// Cuts an image's points into blocks, and runs them.
+class Backward {
+ public:
+  Backward(const Sampling& sampling, const Tensor& grad_output, const Tensor& input, const Tensor& grid)
+      : sampling_(sampling), grad_output_(grad_output), input_(input), grid_(grid) {}
+
+  /// Points add to pixels in their own order, so threads can share only images and channels.
+  /// `grad_grid` may be defined only if each thread takes all the channels.
+  void by_channels(std::int64_t part, const Tensor& grad_input, const Tensor& grad_grid) const {
+    const std::int64_t parts = geometry::ceil_div(sampling_.channels, part);
+    runtime::parallel_for(sampling_.batch * parts, cost(sampling_.points, part),
+                          [&](std::int64_t begin, std::int64_t end) {
+                            for (std::int64_t i = begin * blocks_; i < end * blocks_; ++i) {
+                              const std::int64_t first = i / blocks_ % parts * part;
+                              run({i / blocks_ / parts, i % blocks_, first, std::min(part, sampling_.channels - first)},
+                                  grad_input, grad_grid);
+                            }
+                          });
+  }
+
+  void by_points(const Tensor& grad_grid) const {
+    runtime::parallel_for(sampling_.batch * blocks_, cost(std::min(block_, sampling_.points), sampling_.channels),
+                          [&](std::int64_t begin, std::int64_t end) {
+                            for (std::int64_t i = begin; i < end; ++i) {
+                              run({i / blocks_, i % blocks_, 0, sampling_.channels}, {}, grad_grid);
+                            }
+                          });
+  }
+
+ private:
+  struct Item {
+    std::int64_t image;
+    std::int64_t block;
+    std::int64_t first_channel;
+    std::int64_t channels;
+  };
+
+  double cost(std::int64_t points, std::int64_t channels) const {
+    return static_cast<double>(points * (channels + 1) * taps_per_point_) * 0.3;
+  }
+
+  void run(const Item& item, const Tensor& grad_input, const Tensor& grad_grid) const {
+    const std::int64_t first = item.block * block_;
+    const std::int64_t plane = item.image * sampling_.channels + item.first_channel;
+    const std::int64_t pixel = plane * sampling_.input_plane();
+    const std::int64_t coordinate = (item.image * sampling_.points + first) * sampling_.axes;
+    runtime::with_floating_type(input_.dtype(), [&]<class T>(T) {
+      const auto at = [](const Tensor& tensor, std::int64_t index) {
+        return tensor.defined() ? static_cast<T*>(tensor.data_ptr()) + index : nullptr;
+      };
+      const Part<T> part{
+          .input = at(input_, pixel),
+          .grid = at(grid_, coordinate),
+          .grad_output = at(grad_output_, plane * sampling_.points + first),
+          .grad_input = at(grad_input, pixel),
+          .grad_grid = at(grad_grid, coordinate),
+          // The last block takes in a remainder that is too short to be one.
+          .points = item.block == blocks_ - 1 ? sampling_.points - first : block_,
+          .channels = item.channels,
+      };
+      if constexpr (std::is_same_v<T, float>) {
+        if (ops::suits_kernels(sampling_) &&
+            runtime::kernel_table().gradients->sample(
+                {ops::sample_block(sampling_, part.input, part.grid, part.points, part.channels), taps_,
+                 part.grad_output, part.grad_input, part.grad_grid})) {
+          return;
+        }
+      }
+      for (std::int64_t point = 0; point < part.points; ++point) backward_plainly(sampling_, part, point);
+    });
+  }
+
+  const Sampling& sampling_;
+  const Tensor& grad_output_;
+  const Tensor& input_;
+  const Tensor& grid_;
+  int taps_ = sampling_.options.mode() == kNearest ? 1 : sampling_.options.mode() == kBilinear ? 2 : 4;
+  int taps_per_point_ = taps_ * taps_ * (sampling_.axes == 3 ? taps_ : 1);
+  std::int64_t block_ = std::min(kernels::kMostSamplePoints, kernels::SampleGradientBlock::kMostTaps / taps_per_point_) -
+                        kernels::kFewestSamplePoints;
+  std::int64_t blocks_ = std::max<std::int64_t>(1, (sampling_.points + block_ - kernels::kFewestSamplePoints) / block_);
+};
+
+}  // namespace
+
+GridSampleGradients grid_sample_backward(const Tensor& grad_output, const Tensor& input, const Tensor& grid,
+                                         const GridSampleFuncOptions& options, Only only) {
+  constexpr runtime::Call kCall("grid_sample_backward");
+  const Sampling sampling = ops::check_grid_sample(kCall, input, grid, options);
+  const DType dtype = input.dtype();
+  ops::check_backward(kCall, grad_output, sampling.output_shape, dtype, only, {kInput, kGrid});
+
+  const bool is_flat = options.mode() == kNearest || grad_output.numel() == 0;
+  GridSampleGradients gradients;
+  if (only.wants(kInput)) gradients.input = kCall.zeros(input.sizes(), dtype);
+  if (only.wants(kGrid)) gradients.grid = is_flat ? kCall.zeros(grid.sizes(), dtype) : kCall.empty(grid.sizes(), dtype);
+  if (grad_output.numel() == 0) return gradients;
+
+  const Backward backward(sampling, grad_output, input, grid);
+  Tensor pending = is_flat ? Tensor() : gradients.grid;
+  if (only.wants(kInput)) {
+    const std::int64_t part = ops::part_for_threads(sampling.channels, sampling.channels, sampling.batch);
+    // One pass finds each point's taps once for both gradients.
+    const bool in_one_pass = part == sampling.channels && sampling.batch >= get_num_threads();
+    backward.by_channels(part, gradients.input, in_one_pass ? std::exchange(pending, {}) : Tensor());
+  }
+  if (pending.defined()) backward.by_points(pending);
+  return gradients;
+}
+
+}  // namespace kernlet::nn::functional
