@@ -1,4 +1,4 @@
-# GoogleTest and Google Benchmark: an installed one if this compiler can use it, otherwise fetched and built here.
+# The libraries of the tests and benchmarks: an installed one if this compiler can use it, otherwise fetched.
 include_guard()
 include(FetchContent)
 
@@ -50,5 +50,17 @@ macro(kernlet_require_benchmark)
     FetchContent_Declare(benchmark GIT_REPOSITORY https://github.com/google/benchmark.git GIT_TAG v1.9.4
                          GIT_SHALLOW ON SYSTEM)
     FetchContent_MakeAvailable(benchmark)
+  endif()
+endmacro()
+
+# Defines nlohmann_json::nlohmann_json. It is only headers, so the host's serves a cross build too.
+macro(kernlet_require_json)
+  if(NOT TARGET nlohmann_json::nlohmann_json)
+    find_package(nlohmann_json 3.11 CONFIG QUIET NO_CMAKE_FIND_ROOT_PATH)
+  endif()
+  if(NOT TARGET nlohmann_json::nlohmann_json)
+    FetchContent_Declare(nlohmann_json GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.12.0
+                         GIT_SHALLOW ON SYSTEM)
+    FetchContent_MakeAvailable(nlohmann_json)
   endif()
 endmacro()

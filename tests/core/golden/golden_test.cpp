@@ -34,7 +34,9 @@ std::string first_dtype(const Value& value) {
 }
 
 Results expected_results(const Value& result) {
-  const auto as_tensor = [](const Value& part) { return part.is_tensor() ? part.as<Tensor>() : number(part.as<double>()); };
+  const auto as_tensor = [](const Value& part) {
+    return part.is_tensor() ? part.as<Tensor>() : number(part.as<double>());
+  };
   if (!result.is_record()) return {{"", as_tensor(result)}};
   Results all;
   for (const auto& [key, part] : result.members()) all[key] = as_tensor(part);
@@ -44,7 +46,9 @@ Results expected_results(const Value& result) {
 class Golden : public ::testing::TestWithParam<std::string> {
  protected:
   static std::string call_of(const Value& golden) { return golden.at("call").as<std::string>(); }
-  static std::string title_of(const Value& golden) { return call_of(golden) + "/" + golden.at("name").as<std::string>(); }
+  static std::string title_of(const Value& golden) {
+    return call_of(golden) + "/" + golden.at("name").as<std::string>();
+  }
 
   AssertionResult replay(const Value& golden, const Function& function) {
     const Value args = golden.at("args");
