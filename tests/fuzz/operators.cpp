@@ -1,0 +1,132 @@
+// The five operators and their helpers, against the naive reference.
+#include "harness.h"
+#include "reference/reference.h"
+
+namespace kernlet::fuzz {
+namespace {
+
+namespace F = nn::functional;
+
+constexpr double kExact = 0, kRounding = 1e-3;
+
+Results all_of(const std::tuple<Tensor, Tensor>& pair) { return {std::get<0>(pair), std::get<1>(pair)}; }
+Results all_of(const Quantized& codes) { return {codes.output, tensor({codes.output_min, codes.output_max})}; }
+
+void pool(Arguments& draw) {
+  const Tensor input = draw.images(draw.integer(), draw.float_type());
+  const auto options = draw.options<F::AdaptiveMaxPool2dFuncOptions>();
+  check(
+      draw, kExact, [&] { return Results{F::adaptive_max_pool2d(input, options)}; },
+      [&] { return Results{reference::adaptive_max_pool2d(input, options)}; });
+  check(
+      draw, kExact, [&] { return all_of(F::adaptive_max_pool2d_with_indices(input, options)); },
+      [&] { return all_of(reference::adaptive_max_pool2d_with_indices(input, options)); });
+}
+
+void unpool(Arguments& draw) {
+  const Tensor input = draw.images(draw.integer(), draw.float_type());
+  const Tensor indices = draw.tensor(input.sizes(), draw.flag() ? kInt32 : kInt64, draw.integer());
+  const auto options = draw.options<F::MaxUnpool2dFuncOptions>();
+  check(
+      draw, kExact, [&] { return Results{F::max_unpool2d(input, indices, options)}; },
+      [&] { return Results{reference::max_unpool2d(input, indices, options)}; });
+}
+
+void conv_transpose(Arguments& draw) {
+  auto options = draw.options<F::ConvTranspose2dFuncOptions>();
+  const DType dtype = draw.float_type();
+  const std::int64_t in_channels = times(options.groups(), draw.integer()), group_outputs = draw.integer();
+  const Tensor input = draw.images(in_channels, dtype);
+  const Tensor weight = draw.tensor({in_channels, group_outputs, draw.integer(), draw.integer()}, dtype);
+  if (draw.flag()) options.bias(draw.tensor({times(options.groups(), group_outputs)}, dtype));
+  check(
+      draw, kRounding, [&] { return Results{F::conv_transpose2d(input, weight, options)}; },
+      [&] { return Results{reference::conv_transpose2d(input, weight, options)}; });
+}
+
+void conv_transpose_module(Arguments& draw) {
+  nn::ConvTranspose2d layer(draw.options<nn::ConvTranspose2dOptions>());
+  const Shape weight_shape = layer.weight().sizes();
+  if (layer.weight().numel() > 4096) return;
+  const Tensor input = draw.images(layer.options.in_channels(), draw.float_type());
+  if (draw.flag()) layer.set_weight(draw.tensor(weight_shape, input.dtype()));
+  if (draw.flag()) layer.set_bias(draw.tensor({layer.options.out_channels()}, input.dtype()));
+  std::optional<Shape> output_size;
+  if (draw.flag()) output_size = draw.shape(draw.below(5));
+  if (layer.to_string().empty()) fail("the layer has no description");
+  check(draw, kRounding, [&] { return Results{layer.forward(input, output_size)}; });
+}
+
+void sample(Arguments& draw) {
+  const DType dtype = draw.float_type();
+  const std::size_t axes = draw.flag() ? 3 : 2;
+  const Shape input_shape = draw.shape(2 + axes);
+  Shape grid_shape = draw.shape(2 + axes);
+  grid_shape.front() = input_shape.front();
+  grid_shape.back() = static_cast<std::int64_t>(axes);
+  const Tensor input = draw.tensor(input_shape, dtype), grid = draw.tensor(grid_shape, dtype);
+  const auto options = draw.options<F::GridSampleFuncOptions>();
+  check(
+      draw, kRounding, [&] { return Results{F::grid_sample(input, grid, options)}; },
+      [&] { return Results{reference::grid_sample(input, grid, options)}; });
+}
+
+void affine(Arguments& draw) {
+  const auto options = draw.options<F::AffineGridFuncOptions>();
+  const std::int64_t axes = std::ssize(options.size()) - 2, batch = options.size().empty() ? 1 : options.size()[0];
+  const Tensor theta = draw.tensor({batch, axes, axes + 1}, draw.float_type());
+  check(
+      draw, kRounding, [&] { return Results{F::affine_grid(theta, options)}; },
+      [&] { return Results{reference::affine_grid(theta, options)}; });
+}
+
+void poisson(Arguments& draw) {
+  const Shape shape = draw.shape(draw.below(5));
+  const Tensor input = draw.tensor(draw.broadcast_to(shape), draw.float_type());
+  const Tensor target = draw.tensor(draw.broadcast_to(shape), draw.flag() ? draw.any_type() : input.dtype(), 9);
+  const auto options = draw.options<F::PoissonNLLLossFuncOptions>();
+  check(
+      draw, kRounding, [&] { return Results{F::poisson_nll_loss(input, target, options)}; },
+      [&] { return Results{reference::poisson_nll_loss(input, target, options)}; });
+}
+
+void concat(Arguments& draw) {
+  const DType dtype = draw.flag() ? kInt32 : kUInt8;
+  Shape shape = draw.shape(1 + draw.below(4));
+  const std::size_t axis = draw.below(shape.size());
+  const std::int64_t dim = draw.rarely() ? draw.integer() : static_cast<std::int64_t>(axis);
+  std::vector<Tensor> values;
+  std::vector<float> mins, maxes;
+  for (std::size_t count = draw.below(5); count > 0; --count) {
+    shape[axis] = draw.integer();
+    values.push_back(draw.tensor(shape, dtype, 1LL << 31));
+    if (!draw.rarely()) mins.push_back(static_cast<float>(draw.real()));
+    if (!draw.rarely()) maxes.push_back(static_cast<float>(draw.real()));
+  }
+  check(
+      draw, kExact, [&] { return all_of(quantized_concat(dim, values, mins, maxes)); },
+      [&] { return all_of(reference::quantized_concat(dim, values, mins, maxes)); });
+}
+
+void quantize_and_back(Arguments& draw) {
+  const Tensor input = draw.tensor(draw.shape(draw.below(4)), kFloat32);
+  const auto min = static_cast<float>(draw.real()), max = static_cast<float>(draw.real());
+  const auto options = draw.options<QuantizeOptions>();
+  const Tensor codes = draw.tensor(input.sizes(), options.dtype(), 1LL << 31);
+  check(
+      draw, kExact, [&] { return all_of(quantize(input, min, max, options)); },
+      [&] { return all_of(reference::quantize(input, min, max, options)); });
+  check(
+      draw, kExact, [&] { return Results{dequantize(codes, min, max)}; },
+      [&] { return Results{reference::dequantize(codes, min, max)}; });
+}
+
+constexpr std::array kScenarios{pool,   unpool,  conv_transpose, conv_transpose_module, sample,
+                                affine, poisson, concat,         quantize_and_back};
+
+}  // namespace
+}  // namespace kernlet::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  return kernlet::fuzz::run_one_of(kernlet::fuzz::kScenarios, data, size);
+}
