@@ -16,9 +16,6 @@ export interface Prepared {
 
 type Input = Operand | kernlet.Tensor;
 
-export const formsOf = (workload: Workload): Form[] =>
-  workload.op === 'convTranspose2d' ? ['plain', 'pinned', 'module plain', 'module pinned'] : ['plain', 'pinned'];
-
 function bind(workload: Workload, inputs: Input[]): () => kernlet.Tensor[] {
   const [input, second, bias] = inputs as [Input, Input, Input?];
   switch (workload.op) {

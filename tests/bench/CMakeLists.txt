@@ -1,0 +1,48 @@
+if(NOT TARGET kernlet_reference)
+  add_subdirectory(../core/reference reference)
+endif()
+
+# Copied for the same reason as xsimd: Emscripten must not see the rest of the host's include folder.
+find_path(KERNLET_JSON_DIR nlohmann/json.hpp HINTS ${KERNLET_XSIMD_DIR} NO_CMAKE_FIND_ROOT_PATH)
+if(NOT KERNLET_JSON_DIR)
+  FetchContent_Declare(json GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.12.0 GIT_SHALLOW ON
+                       SOURCE_SUBDIR include)
+  FetchContent_MakeAvailable(json)
+  set(KERNLET_JSON_DIR ${json_SOURCE_DIR}/include)
+endif()
+file(COPY ${KERNLET_JSON_DIR}/nlohmann DESTINATION json-include)
+
+add_library(kernlet_workloads STATIC native/calls.cpp native/inputs.cpp)
+target_include_directories(kernlet_workloads SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/json-include)
+target_link_libraries(kernlet_workloads PUBLIC kernlet_reference)
+target_compile_options(kernlet_workloads PRIVATE -ffp-contract=off)
+kernlet_enable_warnings(kernlet_workloads)
+
+add_executable(kernlet_contestant native/contestant.cpp native/multiply_add.cpp)
+target_link_libraries(kernlet_contestant PRIVATE kernlet_workloads)
+kernlet_enable_warnings(kernlet_contestant)
+
+if(EMSCRIPTEN)
+  # The baseline is scalar WebAssembly, although it links a library that is built with SIMD.
+  target_compile_options(kernlet_reference PRIVATE -fno-vectorize -fno-slp-vectorize)
+  set_target_properties(kernlet_contestant PROPERTIES SUFFIX .cjs)
+  target_link_options(kernlet_contestant PRIVATE -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
+
+  add_executable(kernlet_multiply_add native/multiply_add.cpp)
+  set_target_properties(kernlet_multiply_add PROPERTIES OUTPUT_NAME multiply_add SUFFIX .wasm)
+  target_compile_options(kernlet_multiply_add PRIVATE -msimd128)
+  target_link_options(kernlet_multiply_add PRIVATE --no-entry -sEXPORTED_FUNCTIONS=_multiply_add)
+  return()
+endif()
+
+set(peak_options -ffp-contract=fast)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  list(APPEND peak_options -march=native)
+endif()
+set_source_files_properties(native/multiply_add.cpp PROPERTIES COMPILE_OPTIONS "${peak_options}")
+
+kernlet_require_benchmark()
+add_executable(kernlet_benchmarks native/suite.cpp)
+target_link_libraries(kernlet_benchmarks PRIVATE kernlet_workloads benchmark::benchmark)
+target_compile_definitions(kernlet_benchmarks PRIVATE KERNLET_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads.json")
+kernlet_enable_warnings(kernlet_benchmarks)

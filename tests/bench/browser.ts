@@ -1,0 +1,165 @@
+// npm run bench: the package in headless Chromium, beside the other WebAssembly libraries.
+import type { Form } from './calls.ts';
+import { bestOf, compare, enter, paceOf, type Row, withFresh } from './lib/arena.ts';
+import { buildPackage, buildTarget } from './lib/build.ts';
+import { buildPages, type Chromium, KERNLET_PAGE, withChromium } from './lib/chromium.ts';
+import { type Options, runBenchmark, select } from './lib/cli.ts';
+import type { Entrant } from './lib/protocol.ts';
+import { digits, every, geometricMean, mebibytes, onAverage, publish, times } from './lib/report.ts';
+import { coldStarts, efficiency, figures, isTiny, type Section, threadScaling } from './lib/sections.ts';
+import { batchOfOne, named, tinyConvolution, tinyWorkloads } from './lib/variants.ts';
+import { generateModels, installPeers, likeForm, type Peer, peers, tensorFlowJs } from './peers/index.ts';
+import { work, type Workload, workloads } from './workloads.ts';
+
+type Rival = Peer & Entrant;
+
+const formsOf = ({ op }: Workload): Form[] =>
+  op === 'convTranspose2d' ? ['plain', 'pinned', 'module plain', 'module pinned'] : ['plain', 'pinned'];
+
+function standings(rows: Row[], kernlet: Entrant, rivals: Rival[]) {
+  const closest = (row: Row) =>
+    rivals
+      .map((rival) => {
+        const form = likeForm(rival, row.workload);
+        return { rival, form, ratio: bestOf(row, rival) / bestOf(row, kernlet, form) };
+      })
+      .reduce((worst, pair) => (pair.ratio < worst.ratio ? pair : worst));
+  const leads = figures(rows, (row) => closest(row).ratio);
+  const cells: Record<string, string>[] = rows.map((row) => {
+    const { rival, form, ratio } = closest(row);
+    const ours = (tensors: string) => {
+      const [call, module] = [bestOf(row, kernlet, tensors), bestOf(row, kernlet, `module ${tensors}`)];
+      return digits(call) + (Number.isFinite(module) ? ` (${digits(module)})` : '');
+    };
+    return {
+      Workload: row.workload.name,
+      'Kernlet plain': ours('plain'),
+      'Kernlet pinned': ours('pinned'),
+      ...Object.fromEntries(rivals.map((peer) => [peer.name, digits(bestOf(row, peer))])),
+      'Smallest lead': times(ratio),
+      Between: `${form}, ${rival.name}`,
+    };
+  });
+  cells.push({ Workload: 'geometric mean', 'Smallest lead': times(geometricMean(leads)) });
+  const caption = "Milliseconds a call (a module's in brackets), and the closest peer's time over Kernlet's like form:";
+  const targets = [
+    ...every('Against the closest peer, every workload', leads, { min: 1 }),
+    ...onAverage('Against the closest peer', leads, 3),
+  ];
+  return { table: { caption, rows: cells }, targets, leads };
+}
+
+function callCost(rows: Row[], kernlet: Entrant): Section {
+  const microseconds = (row: Row, form: string) => 1000 * bestOf(row, kernlet, form);
+  const cells = (row: Row) => ({
+    Workload: row.workload.name,
+    Pinned: digits(microseconds(row, 'pinned')),
+    Plain: digits(microseconds(row, 'plain')),
+  });
+  const pinned = figures(rows, (row) => microseconds(row, 'pinned'));
+  return {
+    table: {
+      caption: 'Microseconds for a call on tiny tensors; the pinned one includes its own `scope`:',
+      rows: rows.map(cells),
+    },
+    targets: every('A call on a tiny pinned tensor', pinned, { max: 10 }, (value) => `${digits(value)} µs`),
+  };
+}
+
+/** Each workload in a page that has run nothing else. */
+async function firstCalls(rows: Row[], kernlet: Entrant, isolated: Entrant): Promise<Section> {
+  const cells = [];
+  const delays = [];
+  for (const row of rows) {
+    const { workload } = row;
+    const steady = bestOf(row, kernlet, 'pinned');
+    const { calls, peakBytes } = await withFresh(isolated, async (page) => {
+      const { slot } = await enter(page, isolated, workload, 'pinned', workload.name);
+      const trace = await page.send({ action: 'trace', slot, calls: Math.max(5, Math.ceil(60 / steady)) });
+      return { calls: trace as number[], peakBytes: await page.peakBytes() };
+    });
+    const settled = calls.findIndex((ms) => ms <= 1.5 * steady);
+    const lost = calls.slice(0, settled < 0 ? undefined : settled).reduce((sum, ms) => sum + ms - steady, 0);
+    delays.push({ name: workload.name, value: lost });
+    cells.push({
+      Workload: workload.name,
+      ...Object.fromEntries(calls.slice(0, 3).map((ms, index) => [`Call ${index + 1}`, digits(ms)])),
+      Steady: digits(steady),
+      'First call within 1.5×': settled < 0 ? '–' : String(settled + 1),
+      'Lost until then': digits(lost),
+      'Heap, MiB': mebibytes(peakBytes),
+      'Operands, MiB': mebibytes(work(workload).bytes),
+    });
+  }
+  return {
+    table: { caption: 'The first pinned calls in a new page, in milliseconds, and its peak memory:', rows: cells },
+    targets: every('Time lost to warming up', delays, { max: 50 }, (value) => `${digits(value)} ms`),
+  };
+}
+
+async function firstResults(kernlet: Entrant, rivals: Rival[]): Promise<Section> {
+  const able = rivals.filter((rival) => rival.forms(tinyConvolution).length > 0);
+  const { rows, firstResultMs } = await coldStarts(
+    [kernlet, ...able],
+    () => [tinyConvolution, named('deconv-unet')],
+    5,
+  );
+  const shares = able
+    .filter(({ name }) => name === tensorFlowJs.name)
+    .map((rival) => ({ name: 'Kernlet', value: firstResultMs(kernlet) / firstResultMs(rival) }));
+  return {
+    table: {
+      caption: 'From `import` to a tiny convolution in a new page (median of 5), and WebAssembly memory:',
+      rows,
+    },
+    targets: every("Time to the first result, over TensorFlow.js's", shares, { max: 0.5 }),
+  };
+}
+
+async function measure(chromium: Chromium, options: Options): Promise<void> {
+  const { threads = 2, quick } = options;
+  const kernlet: Entrant = { name: 'Kernlet', start: () => chromium.open(KERNLET_PAGE), forms: formsOf };
+  const rivals = peers.map((peer) => ({ ...peer, start: () => chromium.open(peer.page) }));
+  const threaded: Entrant = {
+    name: `${threads} threads`,
+    start: () => chromium.open(KERNLET_PAGE, { threads }),
+    forms: () => (threads > 1 ? ['pinned'] : []),
+  };
+
+  const chosen = select([...workloads, batchOfOne, ...tinyWorkloads], options);
+  const listed = chosen.filter((workload) => workloads.includes(workload));
+  const derived = chosen.filter((workload) => !listed.includes(workload));
+  const pace = paceOf(quick, threads);
+  const { rows, versions } = await compare(listed, [kernlet, threaded, ...rivals], pace, kernlet);
+  const { rows: extras } = await compare(derived, [kernlet, threaded], pace);
+
+  const { leads, ...main } = standings(rows, kernlet, rivals);
+  const sections = [
+    main,
+    efficiency(rows, kernlet, 'pinned', 'module pinned'),
+    callCost(extras.filter(isTiny), kernlet),
+  ];
+  if (threads > 1) sections.push(threadScaling([...rows, ...extras], [kernlet, threaded], 'pinned'));
+  if (!quick) {
+    const isolated = { ...kernlet, start: () => chromium.open(KERNLET_PAGE, { isolated: true }) };
+    sections.push(await firstCalls(rows, kernlet, isolated), await firstResults(kernlet, rivals));
+  }
+  publish('browser', options, {
+    versions: [chromium.version, ...versions],
+    tables: sections.map(({ table }) => table),
+    targets: sections.flatMap(({ targets }) => targets),
+    chart: { 'the closest peer, like with like': leads },
+    raw: [...rows, ...extras],
+  });
+}
+
+await runBenchmark(
+  async () => {
+    await buildPackage();
+    await buildTarget('wasm', 'kernlet_multiply_add');
+    await installPeers();
+    await generateModels([...workloads, tinyConvolution]);
+    await buildPages([KERNLET_PAGE, ...peers.map(({ page }) => page)]);
+  },
+  (options) => withChromium((chromium) => measure(chromium, options)),
+);

@@ -1,0 +1,65 @@
+// Contestants that are programs of their own, spoken to in lines of JSON.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFile, rm } from 'node:fs/promises';
+import { createInterface } from 'node:readline';
+
+import { ScriptError } from '../../../scripts/lib/process.mjs';
+import { builtFile } from './build.ts';
+import { cachePath } from './cli.ts';
+import type { Command, Contestant, Entrant } from './protocol.ts';
+
+const settings = {
+  // Freed memory stays in the process. Otherwise every large result is fresh pages, which can halve PyTorch's speed.
+  MALLOC_MMAP_THRESHOLD_: String(2 ** 30),
+  MALLOC_TRIM_THRESHOLD_: String(2 ** 31),
+  // PyTorch's idle threads would spin for 200 ms, through the next contestant's turn.
+  KMP_BLOCKTIME: '2',
+  TF_CPP_MIN_LOG_LEVEL: '3',
+};
+
+export const asFloats = (bytes: Uint8Array): Float32Array => new Float32Array(new Uint8Array(bytes).buffer);
+
+export async function startProgram(program: string, args: string[], threads = 1): Promise<Contestant> {
+  const began = performance.now();
+  const child = spawn(program, args, { env: { ...process.env, ...settings } });
+  let log = '';
+  child.stderr.on('data', (chunk) => (log += String(chunk)));
+  child.stdin.on('error', (error) => (log += error.message));
+  const closed = once(child, 'close').catch((error: unknown) => (log += String(error)));
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+
+  async function send(command: Command): Promise<unknown> {
+    child.stdin.write(`${JSON.stringify(command)}\n`);
+    const line = await lines.next();
+    if (!line.done) return JSON.parse(line.value);
+    await closed;
+    throw new ScriptError(`${program} stopped (${child.signalCode ?? 'exit'}) at ${JSON.stringify(command)}\n${log}`);
+  }
+
+  const version = (await send({ action: 'start', threads })) as string | null;
+  return {
+    version: version ?? undefined,
+    startMs: performance.now() - began,
+    send,
+    async output(slot) {
+      const to = cachePath(`output-${String(child.pid)}.bin`);
+      await send({ action: 'save', slot, to });
+      return asFloats(await readFile(to).finally(() => rm(to)));
+    },
+    async peakBytes() {
+      const status = await readFile(`/proc/${String(child.pid)}/status`, 'utf8').catch(() => '');
+      return 1024 * Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]);
+    },
+    async close() {
+      child.stdin.end();
+      await closed;
+    },
+  };
+}
+
+export const nativeKernlet = (name: string, threads = 1): Entrant => ({
+  name,
+  start: () => startProgram(builtFile('native', 'kernlet_contestant'), [], threads),
+  forms: ({ op }) => (op === 'convTranspose2d' ? ['function', 'module'] : ['function']),
+});

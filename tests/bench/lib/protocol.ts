@@ -1,0 +1,39 @@
+// What the drivers ask of a contestant, be it a page, a C++ program or a Python one.
+import type { Workload } from '../workloads.ts';
+
+export type Command =
+  /** Loads the library. Answers with its version, if it is a peer that knows it. */
+  | { action: 'start'; threads: number }
+  /** Sets up one form of a call under the name `slot`. `files` are what it cannot make itself: inputs, or a model. */
+  | { action: 'prepare'; slot: string; workload: Workload; form: string; files: string[] }
+  /** Sets up `amount` flops of multiply-adds, or a copy that reads and writes `amount` bytes in all. */
+  | { action: 'limit'; slot: string; form: 'multiply-add' | 'copy'; amount: number }
+  /** Calls once and writes the results, in PyTorch's layout, one after another as float32. */
+  | { action: 'save'; slot: string; to: string }
+  /** Answers with the milliseconds that so many calls took. */
+  | { action: 'time'; slot: string; calls: number }
+  /** Answers with the milliseconds of each call. Pages only. */
+  | { action: 'trace'; slot: string; calls: number }
+  | { action: 'clear' };
+
+export interface Contestant {
+  version: string | undefined;
+  /** How long the library took to load. */
+  startMs: number;
+  send(command: Command): Promise<unknown>;
+  output(slot: string): Promise<Float32Array>;
+  /** The most memory it has used, or NaN where the system does not tell. */
+  peakBytes(): Promise<number>;
+  close(): Promise<void>;
+}
+
+/** A library in a comparison. */
+export interface Entrant {
+  name: string;
+  start(): Promise<Contestant>;
+  /** The ways in which it can run a workload; none if it cannot. */
+  forms(workload: Workload): string[];
+  files?(workload: Workload, form: string): string[];
+  /** How far its quantized codes may be from TensorFlow's. */
+  codeError?: number;
+}

@@ -1,0 +1,101 @@
+// A benchmark's findings: printed as Markdown, and saved as JSON for docs.ts.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import os from 'node:os';
+
+import { cachePath, type Options } from './cli.ts';
+
+export interface Table {
+  caption: string;
+  /** Each row maps column headings to cells. */
+  rows: Record<string, string>[];
+}
+
+/** A figure that belongs to one workload. */
+export interface Figure {
+  name: string;
+  value: number;
+}
+
+export interface Target {
+  goal: string;
+  measured: string;
+  met: boolean;
+}
+
+export interface Findings {
+  versions: string[];
+  tables: Table[];
+  targets: Target[];
+  /** Speed-ups to draw, by series. */
+  chart?: Record<string, Figure[]>;
+  raw: unknown;
+}
+
+export type Report = Findings & { machine: string };
+
+export const digits = (value: number): string => {
+  if (!Number.isFinite(value)) return '–';
+  return value >= 100 ? value.toFixed(0) : value.toPrecision(3);
+};
+export const times = (ratio: number): string => (Number.isFinite(ratio) ? `${digits(ratio)}×` : '–');
+export const percent = (share: number): string => (Number.isFinite(share) ? `${(100 * share).toFixed(0)}%` : '–');
+export const mebibytes = (bytes: number): string => digits(bytes / 2 ** 20);
+
+export const geometricMean = (figures: Figure[]): number =>
+  Math.exp(figures.reduce((sum, { value }) => sum + Math.log(value), 0) / figures.length);
+
+/** A target that every figure must meet; it names those that miss, or else the closest. None without figures. */
+export function every(
+  goal: string,
+  figures: Figure[],
+  bound: { min: number } | { max: number },
+  show = times,
+): Target[] {
+  const margin = ({ value }: Figure) => ('min' in bound ? value - bound.min : bound.max - value);
+  const sorted = figures.toSorted((a, b) => margin(a) - margin(b));
+  const missed = sorted.filter((figure) => !(margin(figure) >= 0));
+  const named = (missed.length > 0 ? missed.slice(0, 6) : sorted.slice(0, 1)).map((f) => `${f.name} ${show(f.value)}`);
+  if (missed.length > named.length) named.push(`${missed.length - named.length} more`);
+  const limit = 'min' in bound ? `at least ${show(bound.min)}` : `at most ${show(bound.max)}`;
+  return named.length > 0 ? [{ goal: `${goal}: ${limit}`, measured: named.join(', '), met: missed.length === 0 }] : [];
+}
+
+export function onAverage(goal: string, figures: Figure[], min: number): Target[] {
+  if (figures.length === 0) return [];
+  const mean = geometricMean(figures);
+  return [{ goal: `${goal}, geometric mean: at least ${times(min)}`, measured: times(mean), met: mean >= min }];
+}
+
+function markdownTable({ caption, rows }: Table): string {
+  const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))].map((heading) => {
+    const cells = rows.map((row) => row[heading] ?? '');
+    const width = Math.max(3, heading.length, ...cells.map((cell) => cell.length));
+    const numeric = cells.every((cell) => /^([-\d–]|$)/.test(cell));
+    const rule = numeric ? ':'.padStart(width, '-') : '-'.repeat(width);
+    return [heading, rule, ...cells].map((cell) => (numeric ? cell.padStart(width) : cell.padEnd(width)));
+  });
+  const line = (_: unknown, index: number) => `| ${columns.map((column) => column[index]).join(' | ')} |`;
+  return `${caption}\n\n${Array.from({ length: rows.length + 2 }, line).join('\n')}`;
+}
+
+export function markdown({ machine, versions, tables, targets }: Report): string {
+  const verdicts = targets.map(({ goal, measured, met }) => ({
+    Target: goal,
+    Met: met ? 'yes' : '**no**',
+    Measured: measured,
+  }));
+  const shown = [...tables, { caption: 'Targets:', rows: verdicts }].filter(({ rows }) => rows.length > 0);
+  return [`Measured on ${[machine, ...versions].join('; ')}.`, ...shown.map(markdownTable)].join('\n\n');
+}
+
+export const resultsFile = (name: string): string => cachePath('results', `${name}.json`);
+
+/** A partial run is saved under another name, so that it never reaches the manual. */
+export function publish(name: string, options: Options, findings: Findings): void {
+  const machine = `${os.cpus()[0]?.model.trim() ?? 'an unknown CPU'}, ${os.availableParallelism()} cores, ${os.type()} ${os.arch()}`;
+  const report = { machine, ...findings };
+  const file = resultsFile(options.only || options.quick ? `${name}-partial` : name);
+  mkdirSync(cachePath('results'), { recursive: true });
+  writeFileSync(file, JSON.stringify(report, null, 1));
+  console.log(`\n${markdown(report)}\n\nSaved ${file}`);
+}

@@ -1,0 +1,100 @@
+// The parts of a report that the native and the browser benchmark have in common.
+import { work, type Workload } from '../workloads.ts';
+import { bestOf, enter, median, type Row, withFresh } from './arena.ts';
+import type { Entrant } from './protocol.ts';
+import { digits, every, type Figure, mebibytes, percent, type Table, type Target, times } from './report.ts';
+
+export interface Section {
+  table: Table;
+  targets: Target[];
+}
+
+export const figures = (rows: Row[], value: (row: Row) => number): Figure[] =>
+  rows.map((row) => ({ name: row.workload.name, value: value(row) })).filter((figure) => Number.isFinite(figure.value));
+
+const matching = (rows: Row[], names: RegExp) => rows.filter(({ workload }) => names.test(workload.name));
+export const isTiny = ({ workload }: Row): boolean => workload.name.startsWith('tiny');
+
+/** Rates against the limit that binds: the multiply-add peak, or a plain copy of as many bytes. */
+export function efficiency(rows: Row[], kernlet: Entrant, callForm: string, moduleForm: string): Section {
+  const limitMs = ({ times: all }: Row) => Math.max(all['multiply-add']?.best ?? 0, all.copy?.best ?? 0);
+  const share = (form: string) => (row: Row) => limitMs(row) / bestOf(row, kernlet, form) || NaN;
+  const cells = (row: Row) => {
+    const { flops, bytes } = work(row.workload);
+    const [amount, unit] = limitMs(row) === row.times.copy?.best ? [bytes, 'GB/s'] : [flops, 'GFLOP/s'];
+    return {
+      Workload: row.workload.name,
+      Kernlet: digits(amount / 1e6 / bestOf(row, kernlet, callForm)),
+      Limit: digits(amount / 1e6 / limitMs(row)),
+      Unit: unit,
+      'Of the limit': percent(share(callForm)(row)),
+      'As a module': percent(share(moduleForm)(row)),
+    };
+  };
+  const dense = figures(matching(rows, /^deconv-(dcgan|unet|decoder)$/), share(moduleForm));
+  return {
+    table: { caption: "Against the core's limits, measured in the same rounds:", rows: rows.map(cells) },
+    targets: every('Dense convolutions as modules, of the multiply-add peak', dense, { min: 0.75 }, percent),
+  };
+}
+
+/** Kernlet on several threads against itself on one. `more` adds columns. */
+export function threadScaling(
+  rows: Row[],
+  [one, several]: [Entrant, Entrant],
+  form: string,
+  more: (row: Row) => Record<string, string> = () => ({}),
+): Section {
+  const speedUp = (row: Row) => bestOf(row, one, form) / bestOf(row, several, form);
+  const cells = (row: Row) => ({
+    Workload: row.workload.name,
+    'One thread': digits(bestOf(row, one, form)),
+    [several.name]: digits(bestOf(row, several, form)),
+    'Speed-up': times(speedUp(row)),
+    ...more(row),
+  });
+  const computeBound = matching(rows, /^(deconv-(?!depthwise)|grid-bicubic|poisson-full)/);
+  return {
+    table: { caption: 'Threads, in milliseconds a call:', rows: rows.map(cells) },
+    targets: [
+      ...every('Threads on compute-bound workloads', figures(computeBound, speedUp), { min: 1.7 }),
+      ...every('Threads leave tiny calls as fast, within noise', figures(rows.filter(isTiny), speedUp), { min: 0.9 }),
+    ],
+  };
+}
+
+/** Starts each entrant afresh: the time until it has finished `small`, and its peak memory once it has run `large`. */
+export async function coldStarts(
+  entrants: Entrant[],
+  choose: (entrant: Entrant) => [Workload, Workload],
+  repeats: number,
+) {
+  const starts = entrants.map((entrant) => ({ entrant, samples: [] as number[], peakBytes: NaN }));
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    for (const start of starts) {
+      const { entrant } = start;
+      const [small, large] = choose(entrant);
+      await withFresh(entrant, async (contestant) => {
+        const callOnce = async (workload: Workload) => {
+          await enter(contestant, entrant, workload, entrant.forms(workload)[0] ?? '', workload.name);
+          await contestant.send({ action: 'time', slot: workload.name, calls: 1 });
+        };
+        const began = performance.now();
+        await callOnce(small);
+        start.samples.push(contestant.startMs + performance.now() - began);
+        if (repeat > 0) return;
+        await callOnce(large);
+        start.peakBytes = await contestant.peakBytes();
+      });
+    }
+  }
+  return {
+    firstResultMs: (entrant: Entrant) => median(starts.find((start) => start.entrant === entrant)?.samples ?? []),
+    rows: starts.map(({ entrant, samples, peakBytes }) => ({
+      Library: entrant.name,
+      'First result, ms': digits(median(samples)),
+      'Peak memory, MiB': mebibytes(peakBytes),
+      'Memory measured on': choose(entrant)[1].name,
+    })),
+  };
+}

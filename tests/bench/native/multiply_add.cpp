@@ -1,0 +1,36 @@
+#include "multiply_add.h"
+
+#include <cstdint>
+
+namespace {
+
+// The widest vectors that Kernlet's kernels use on this target.
+#ifdef __AVX2__
+constexpr int kLanes = 8;
+#else
+constexpr int kLanes = 4;
+#endif
+using Vector = float __attribute__((vector_size(kLanes * sizeof(float))));
+
+// Enough independent chains to hide the latency, and few enough to stay in registers.
+#ifdef __aarch64__
+constexpr int kChains = 24;
+#else
+constexpr int kChains = 12;
+#endif
+
+}  // namespace
+
+float multiply_add(double flops, float factor) {
+  const Vector factors = Vector{} + factor;
+  Vector chains[kChains];
+  for (int chain = 0; chain < kChains; ++chain) chains[chain] = factors + static_cast<float>(chain);
+  for (auto steps = static_cast<std::int32_t>(flops / (2 * kLanes * kChains)); steps > 0; --steps) {
+    for (Vector& chain : chains) chain = chain * factors + factors;
+  }
+  Vector sums{};
+  for (const Vector& chain : chains) sums += chain;
+  float total = 0;
+  for (int lane = 0; lane < kLanes; ++lane) total += sums[lane];
+  return total;
+}

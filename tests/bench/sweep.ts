@@ -1,0 +1,120 @@
+// npm run bench:sweep: looks for cliffs beside each workload, and at ten times its size, on both targets.
+import { ScriptError } from '../../scripts/lib/process.mjs';
+import { enter, type Pace, race, withFresh } from './lib/arena.ts';
+import { buildPackage, buildTarget } from './lib/build.ts';
+import { buildPages, KERNLET_PAGE, withChromium } from './lib/chromium.ts';
+import { type Options, runBenchmark, select } from './lib/cli.ts';
+import { nativeKernlet } from './lib/programs.ts';
+import type { Contestant, Entrant } from './lib/protocol.ts';
+import { digits, every, type Figure, mebibytes, publish, times } from './lib/report.ts';
+import { neighbours, tenfold, units } from './lib/variants.ts';
+import { work, type Workload, workloads } from './workloads.ts';
+
+const WORST_SHOWN = 12;
+
+const paceFor = (quick: boolean): Pace => ({ rounds: quick ? 2 : 5, batchMs: 4, warmUpMs: 8, pauseMs: 0 });
+
+/** The best milliseconds of each workload, timed in turns, each on its own contestant. */
+async function timeAll(entrant: Entrant, entries: [Contestant, Workload][], pace: Pace): Promise<number[]> {
+  const lanes = [];
+  for (const [contestant, workload] of entries) {
+    lanes.push(await enter(contestant, entrant, workload, entrant.forms(workload)[0] ?? '', workload.name));
+  }
+  const timings = await race(lanes, pace);
+  return entries.map(([, { name }]) => timings[name]?.best ?? NaN);
+}
+
+async function cliffs(entrant: Entrant, chosen: Workload[], pace: Pace) {
+  const found: (Figure & { ms: number; baseMs: number })[] = [];
+  await withFresh(entrant, async (contestant) => {
+    for (const base of chosen) {
+      const variants = neighbours(base);
+      const entries = [base, ...variants].map((workload): [Contestant, Workload] => [contestant, workload]);
+      const [baseMs = NaN, ...others] = await timeAll(entrant, entries, pace);
+      for (const [index, variant] of variants.entries()) {
+        const ms = others[index] ?? NaN;
+        found.push({ name: variant.name, value: ms / units(variant) / (baseMs / units(base)), ms, baseMs });
+      }
+      await contestant.send({ action: 'clear' });
+    }
+  });
+  return found.sort((a, b) => b.value - a.value);
+}
+
+/** Both sizes get a new process or page, so that its peak memory is theirs alone. */
+function scaling(entrant: Entrant, base: Workload, pace: Pace) {
+  const large = tenfold(base);
+  // Whole sides rarely give exactly ten times the work.
+  const toTenfold = (10 * units(base)) / units(large);
+  return withFresh(entrant, (first) =>
+    withFresh(entrant, async (second) => {
+      const entries: [Contestant, Workload][] = [
+        [first, base],
+        [second, large],
+      ];
+      const [baseMs = NaN, largeMs = NaN] = await timeAll(entrant, entries, { ...pace, warmUpMs: 40 });
+      const peakBytes = await second.peakBytes();
+      const memory = (toTenfold * peakBytes) / (await first.peakBytes());
+      return { name: base.name, time: (toTenfold * largeMs) / baseMs, memory, peakBytes, bytes: work(large).bytes };
+    }),
+  );
+}
+
+async function sweep(target: string, entrant: Entrant, options: Options, versions: string[] = []): Promise<void> {
+  const [chosen, pace] = [select(workloads, options), paceFor(options.quick)];
+  const found = await cliffs(entrant, chosen, pace);
+  const scaled = [];
+  for (const base of options.quick ? [] : chosen) scaled.push(await scaling(entrant, base, pace));
+
+  const worst = (options.only ? found : found.slice(0, WORST_SHOWN)).map(({ name, value, ms, baseMs }) => ({
+    Shape: name,
+    ms: digits(ms),
+    "The workload's ms": digits(baseMs),
+    'Cost per unit': times(value),
+  }));
+  const grown = scaled.map(({ name, time, memory, peakBytes, bytes }) => ({
+    Workload: name,
+    Time: times(time),
+    Memory: times(memory),
+    'Peak, MiB': mebibytes(peakBytes),
+    'Operands, MiB': mebibytes(bytes),
+  }));
+  const tables = [
+    { caption: `The worst ${worst.length} of ${found.length} neighbouring shapes, ${target}:`, rows: worst },
+    { caption: `At ten times the size, ${target}:`, rows: grown },
+  ];
+  const targets = [
+    ...every('Cost per unit of work beside a workload', found, { max: 2 }),
+    ...every(
+      'Time at ten times the size',
+      scaled.map(({ name, time }) => ({ name, value: time })),
+      { max: 12 },
+    ),
+    ...every(
+      'Memory at ten times the size',
+      scaled.map(({ name, memory }) => ({ name, value: memory })),
+      { max: 10 },
+    ),
+  ];
+  publish(`sweep-${target}`, options, { versions, tables, targets, raw: { found, scaled } });
+}
+
+function wants({ target }: Options, name: 'native' | 'wasm'): boolean {
+  if (target === undefined || target === 'native' || target === 'wasm') return (target ?? name) === name;
+  throw new ScriptError(`--target takes native or wasm, not "${target}".`);
+}
+
+await runBenchmark(
+  async (options) => {
+    if (wants(options, 'native')) await buildTarget('native', 'kernlet_contestant');
+    if (wants(options, 'wasm')) await buildPackage().then(() => buildPages([KERNLET_PAGE]));
+  },
+  async (options) => {
+    if (wants(options, 'native')) await sweep('native', nativeKernlet('Kernlet'), options);
+    if (!wants(options, 'wasm')) return;
+    await withChromium((chromium) => {
+      const start = () => chromium.open(KERNLET_PAGE, { isolated: true });
+      return sweep('wasm', { name: 'Kernlet', start, forms: () => ['pinned'] }, options, [chromium.version]);
+    });
+  },
+);
