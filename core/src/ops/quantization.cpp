@@ -52,7 +52,7 @@ Quantized quantize(const Tensor& input, float min, float max, const QuantizeOpti
 Tensor dequantize(const Tensor& input, float min, float max) {
   constexpr Call kCall("dequantize");
   ops::require_codes(kCall, input, "input");
-  const RealRange range = ops::checked_range(kCall, min, max);
+  const RealRange range{min, max};  // As given, even reversed, as in TensorFlow.
   Tensor output = kCall.empty(input.sizes(), kFloat32);
   if (input.dtype() == kUInt8) {
     convert_all<std::uint8_t, float>(input, output, geometry::Decoder<std::uint8_t>(range));
