@@ -10,5 +10,6 @@
 #include <kernlet/options.h>
 #include <kernlet/poisson_nll_loss.h>
 #include <kernlet/quantization.h>
+#include <kernlet/shapes.h>
 #include <kernlet/tensor.h>
 #include <kernlet/threads.h>

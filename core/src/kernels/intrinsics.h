@@ -124,6 +124,24 @@ KERNLET_INLINE void transpose_quads(Floats* rows) {
   rows[3] = shuffle_quads<1, 3, 1, 3>(high01, high23);
 }
 
+/// Transposes kLanes vectors.
+KERNLET_INLINE void transpose(const float* source, Floats* columns) {
+  KERNLET_UNROLL
+  for (int i = 0; i < kLanes; ++i) {
+    const float* const quad = source + i % 4 * kLanes + i / 4 * 4;
+    columns[i] = load_quads(quad, quad + (kLanes - 4) * kLanes);
+  }
+  KERNLET_UNROLL
+  for (int quad = 0; quad < kLanes; quad += 4) transpose_quads(columns + quad);
+}
+
+KERNLET_INLINE void transpose_in_place(float* square) {
+  Floats columns[kLanes];
+  transpose(square, columns);
+  KERNLET_UNROLL
+  for (int i = 0; i < kLanes; ++i) store(square + i * kLanes, columns[i]);
+}
+
 /// a * b + c without rounding the product, also where that takes a detour through doubles.
 KERNLET_INLINE Floats exact_multiply_add(Floats a, float b, float c) {
   if constexpr (kFusesMultiplyAdd) {

@@ -114,24 +114,6 @@ bool wide(const WideWindows& windows) {
 // Narrow windows of any size take three steps: the maximum down each output row's input rows; a transposition, so
 // that a vector holds one column of kLanes output rows; and the maximum across each window's columns.
 
-/// Transposes kLanes vectors.
-KERNLET_INLINE void transpose(const float* source, Floats* columns) {
-  KERNLET_UNROLL
-  for (int i = 0; i < kLanes; ++i) {
-    const float* const quad = source + i % 4 * kLanes + i / 4 * 4;
-    columns[i] = load_quads(quad, quad + (kLanes - 4) * kLanes);
-  }
-  KERNLET_UNROLL
-  for (int quad = 0; quad < kLanes; quad += 4) transpose_quads(columns + quad);
-}
-
-KERNLET_INLINE void transpose_in_place(float* square) {
-  Floats columns[kLanes];
-  transpose(square, columns);
-  KERNLET_UNROLL
-  for (int i = 0; i < kLanes; ++i) store(square + i * kLanes, columns[i]);
-}
-
 /// For each input column, its maximum and that maximum's index, for kLanes output rows.
 struct Columns {
   float* maxima;
@@ -155,9 +137,10 @@ KERNLET_INLINE Floats pool_down(const NarrowWindows& job, int row, ptrdiff_t col
     sum += best[i];
   }
   Ints step(0);
-  for (int more = job.rows[row].end - job.rows[row].begin - 1; more > 0; --more) {
-    source += width;
-    step += Ints(static_cast<std::int32_t>(width));
+  const int row_step = job.row_step;
+  for (int more = job.rows[row].end - job.rows[row].begin - row_step; more > 0; more -= row_step) {
+    source += width * row_step;
+    step += Ints(static_cast<std::int32_t>(width * row_step));
     Floats row_sum;
     KERNLET_UNROLL
     for (int i = 0; i < Vectors; ++i) {
@@ -202,10 +185,10 @@ bool pool_row_down(const NarrowWindows& job, int row, Columns target) {
 }
 
 template <bool Indexed>
-KERNLET_INLINE void pool_across(Columns columns, CellRange window, float* value, float* index) {
+KERNLET_INLINE void pool_across(Columns columns, CellRange window, int step, float* value, float* index) {
   Floats best = load(columns.maxima + window.begin * kLanes);
   Ints first = Indexed ? bits_of(load(columns.indices + window.begin * kLanes)) : Ints(0);
-  for (ptrdiff_t column = window.begin + 1; column < window.end; ++column) {
+  for (ptrdiff_t column = window.begin + step; column < window.end; column += step) {
     const Floats v = load(columns.maxima + column * kLanes);
     if constexpr (Indexed) {
       const Ints at = bits_of(load(columns.indices + column * kLanes));
@@ -261,7 +244,7 @@ unsigned pool_lanes(const NarrowWindows& job, int first_row, int rows) {
     float best[kLanes * kLanes];
     float where[kLanes * kLanes];
     for (ptrdiff_t i = 0; i < count; ++i) {
-      pool_across<Indexed>(columns, job.columns[first + i], best + i * kLanes, where + i * kLanes);
+      pool_across<Indexed>(columns, job.columns[first + i], job.column_step, best + i * kLanes, where + i * kLanes);
     }
     if (count == kLanes && rows == kLanes) {
       Floats by_row[kLanes];

@@ -52,6 +52,9 @@ struct NarrowWindows {
   std::ptrdiff_t column_count;
   std::ptrdiff_t first_column;
   std::ptrdiff_t span;
+  /// Between a window's taps.
+  int row_step;
+  int column_step;
   std::ptrdiff_t width;
   const float* input_end;
   float* values;

@@ -1,6 +1,7 @@
 #include "ops/pool/max_pool.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "runtime/buffer.h"
 #include "runtime/instruction_set.h"
@@ -37,8 +38,12 @@ struct Job : Pooling {
     const T* const plane = input + row / rows.output * input_plane();
     const Window down = rows.window(row % rows.output);
     for (std::int64_t x = first_column; x < end_column; ++x) {
-      const std::int64_t index = geometry::index_of_maximum(plane, columns.input, down, columns.window(x));
-      values[row * columns.output + x] = plane[index];
+      const Window across = columns.window(x);
+      // A window of nothing but padding gives what it does in PyTorch: -inf, and an index beside the plane.
+      const bool is_empty = down.size() <= 0 || across.size() <= 0;
+      const std::int64_t index = is_empty ? down.begin * columns.input + across.begin
+                                          : geometry::index_of_maximum(plane, columns.input, down, across);
+      values[row * columns.output + x] = is_empty ? -std::numeric_limits<T>::infinity() : plane[index];
       if (indices != nullptr) indices[row * columns.output + x] = index;
     }
   }
@@ -120,6 +125,8 @@ void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_co
     strip.column_count = std::ssize(windows);
     strip.first_column = offset(input_column);
     strip.span = offset(span);
+    strip.row_step = static_cast<int>(job.rows.dilation);
+    strip.column_step = static_cast<int>(job.columns.dilation);
     strip.width = offset(job.columns.input);
     strip.input_end = job.input + job.planes * job.input_plane();
     strip.output_width = offset(job.columns.output);
@@ -153,7 +160,7 @@ void pool_narrow_windows(const Job<float>& job) {
   const std::int64_t most = std::min<std::int64_t>(job.columns.output, NarrowWindows::kMostColumns);
   const runtime::Buffer<kernels::CellRange> windows(most);
   for (std::int64_t first = 0, count = 0; first < job.columns.output; first += count) {
-    const std::int64_t origin = job.columns.window(first).begin;
+    const std::int64_t origin = job.columns.origin(first);
     for (count = 0; count < std::min(most, job.columns.output - first); ++count) {
       const Window across = job.columns.window(first + count);
       if (across.end - origin > NarrowWindows::kMostColumns) break;
@@ -181,11 +188,16 @@ void max_pool(const Pooling& pooling, const Tensor& input, const Tensor& values,
   const Job<float> job = job_of<float>(pooling, input, values, indices);
   const auto& [rows, columns] = pooling;
   const bool whole_rows = columns.narrowest() == columns.input;
-  if (pooling.input_plane() > INT32_MAX / 2) {
+  const bool is_wide =
+      rows.dilation == 1 && columns.dilation == 1 &&
+      columns.narrowest() * (whole_rows ? std::max<std::int64_t>(rows.narrowest(), 1) : 1) >= kWideWindow;
+  const bool may_be_empty = rows.dilation > rows.input || columns.dilation > columns.input;
+  const bool fits_a_strip = std::min(columns.extent(), columns.input) <= NarrowWindows::kMostColumns;
+  if (pooling.input_plane() > INT32_MAX / 2 || may_be_empty || !(is_wide || fits_a_strip)) {
     pool_plainly(job);
   } else if (rows.halves() && columns.halves() && columns.output >= kernels::HalvedRows::kFewestColumns) {
     halve(job);
-  } else if (columns.narrowest() * (whole_rows ? std::max<std::int64_t>(rows.narrowest(), 1) : 1) >= kWideWindow) {
+  } else if (is_wide) {
     pool_wide_windows(job);
   } else {
     pool_narrow_windows(job);
