@@ -4,6 +4,7 @@
 #include <kernlet/affine_grid.h>
 #include <kernlet/conv_transpose2d.h>
 #include <kernlet/error.h>
+#include <kernlet/gradients.h>
 #include <kernlet/grid_sample.h>
 #include <kernlet/image.h>
 #include <kernlet/max_unpool2d.h>

@@ -91,6 +91,12 @@ void copy(const BoxCopy& job) {
     });
     return;
   }
+  if (box.source_steps.column == 2 && box.target_steps.column == 1 && box.columns >= kLanes) {
+    for_each_row(box, [&](ptrdiff_t from, float* target) {
+      for_each_vector(box.columns, [&](ptrdiff_t i) { store(target + i, load_evens(box.source + from + 2 * i)); });
+    });
+    return;
+  }
   for_each_row(box, [&](ptrdiff_t from, float* target) {
     for (ptrdiff_t i = 0; i < box.columns; ++i) {
       target[i * box.target_steps.column] = box.source[from + i * box.source_steps.column];

@@ -38,8 +38,8 @@ KERNLET_INLINE void find_taps(const Padder& padder, Floats pixel, Ints step, Axi
   }
   KERNLET_UNROLL
   for (int tap = 0; tap < Taps; ++tap) {
-    const Floats place = Taps == 4 ? padder(floor + Floats(static_cast<float>(tap - 1)))
-                                   : floor + Floats(static_cast<float>(tap));
+    const Floats place =
+        Taps == 4 ? padder(floor + Floats(static_cast<float>(tap - 1))) : floor + Floats(static_cast<float>(tap));
     const Floats clamped = clamp(place, zero, padder.last);
     taps.used[tap] = ones_where(place == clamped);
     taps.offsets[tap] = nearest_int(clamped) * step;

@@ -112,6 +112,17 @@ KERNLET_INLINE FloatsPair load_pairs(const float* base, const std::int32_t* offs
   return {shuffle_quads<0, 2, 0, 2>(x, y), shuffle_quads<1, 3, 1, 3>(x, y)};
 }
 
+/// source[0], source[2] and so on. Nothing past the last of them is read.
+KERNLET_INLINE Floats load_evens(const float* source) {
+  const Floats low = load(source);
+  const Floats high = load(source + kLanes - 1);
+#if defined(KERNLET_TARGET_AVX2)
+  return _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(shuffle_quads<0, 2, 1, 3>(low, high)), 0xd8));
+#else
+  return shuffle_quads<0, 2, 1, 3>(low, high);
+#endif
+}
+
 /// Transposes the 4 x 4 matrix in each quad of four vectors.
 KERNLET_INLINE void transpose_quads(Floats* rows) {
   const Floats low01 = shuffle_quads<0, 1, 0, 1>(rows[0], rows[1]);

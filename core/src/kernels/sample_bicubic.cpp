@@ -3,21 +3,6 @@
 namespace kernlet::kernels::KERNLET_TARGET {
 namespace {
 
-/// geometry::cubic_weights, a vector at a time.
-KERNLET_INLINE void cubic_weights(Floats t, Floats* weights) {
-  constexpr float kA = -0.75F;
-  const auto inner = [](Floats x) {
-    return xsimd::fma(xsimd::fma(Floats(kA + 2), x, Floats(-(kA + 3))) * x, x, Floats(1.0F));
-  };
-  const auto outer = [](Floats x) {
-    return xsimd::fma(xsimd::fma(xsimd::fma(Floats(kA), x, Floats(-5 * kA)), x, Floats(8 * kA)), x, Floats(-4 * kA));
-  };
-  weights[0] = outer(t + Floats(1.0F));
-  weights[1] = inner(t);
-  weights[2] = inner(Floats(1.0F) - t);
-  weights[3] = outer(Floats(2.0F) - t);
-}
-
 /// The 4 x 4 pixels around each point of a vector.
 struct Patch {
   Floats across[4];

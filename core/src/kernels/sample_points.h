@@ -52,6 +52,21 @@ class Points {
   Floats pixels_[3][kMostVectors];
 };
 
+/// geometry::cubic_weights, a vector at a time.
+KERNLET_INLINE void cubic_weights(Floats t, Floats* weights) {
+  constexpr float kA = -0.75F;
+  const auto inner = [](Floats x) {
+    return xsimd::fma(xsimd::fma(Floats(kA + 2), x, Floats(-(kA + 3))) * x, x, Floats(1.0F));
+  };
+  const auto outer = [](Floats x) {
+    return xsimd::fma(xsimd::fma(xsimd::fma(Floats(kA), x, Floats(-5 * kA)), x, Floats(8 * kA)), x, Floats(-4 * kA));
+  };
+  weights[0] = outer(t + Floats(1.0F));
+  weights[1] = inner(t);
+  weights[2] = inner(Floats(1.0F) - t);
+  weights[3] = outer(Floats(2.0F) - t);
+}
+
 /// Channels sampled together share the loads of offsets and weights; more would thrash the cache.
 inline constexpr ptrdiff_t kChannelsAtOnce = 4;
 

@@ -6,6 +6,7 @@
 namespace kernlet::kernels::KERNLET_TARGET {
 
 extern const ConvolutionKernels kConvolution;
+extern const GradientKernels kGradients;
 extern const MaxPoolKernels kMaxPool;
 extern const PoissonKernels kPoisson;
 extern const RecodeKernels kRecode;
@@ -14,6 +15,7 @@ extern const SampleKernels kSample;
 const Table kTable{
     .name = KERNLET_NAME_OF(KERNLET_TARGET),
     .convolution = &kConvolution,
+    .gradients = &kGradients,
     .max_pool = &kMaxPool,
     .poisson = &kPoisson,
     .recode = &kRecode,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/convolution.h"
+#include "kernels/gradients.h"
 #include "kernels/max_pool.h"
 #include "kernels/poisson.h"
 #include "kernels/recode.h"
@@ -13,6 +14,7 @@ namespace kernlet::kernels {
 struct Table {
   const char* name;
   const ConvolutionKernels* convolution;
+  const GradientKernels* gradients;
   const MaxPoolKernels* max_pool;
   const PoissonKernels* poisson;
   const RecodeKernels* recode;

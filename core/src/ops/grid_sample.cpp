@@ -56,32 +56,13 @@ void sample_plainly(const Sampling& sampling, const Part<T>& part) {
   }
 }
 
-bool suits_kernels(const Sampling& sampling) {
-  return sampling.points >= kernels::kFewestSamplePoints && sampling.sizes[0] >= 2 &&
-         std::ranges::max(sampling.sizes) <= kernels::kLongestSampledSide && sampling.input_plane() <= INT32_MAX;
-}
-
 bool sample_with_kernel(const Sampling& sampling, const Part<float>& part) {
   const kernels::SampleKernels& table = *runtime::kernel_table().sample;
   const Interpolation mode = sampling.options.mode();
-  const PaddingMode padding = sampling.options.padding_mode();
   const auto kernel = mode == kBilinear ? table.bilinear : mode == kNearest ? table.nearest : table.bicubic;
-  const auto side = [&](int axis) { return static_cast<std::int32_t>(sampling.sizes[axis]); };
-  return kernel({
-      .input = part.input,
-      .grid = part.grid,
-      .output = part.output,
-      .channels = offset(part.channels),
-      .input_plane = offset(sampling.input_plane()),
-      .output_plane = offset(sampling.points),
-      .points = static_cast<int>(part.points),
-      .axes = sampling.axes,
-      .sizes = {side(0), side(1), side(2)},
-      .padding = padding == kZeros    ? kernels::SamplePadding::kZeros
-                 : padding == kBorder ? kernels::SamplePadding::kBorder
-                                      : kernels::SamplePadding::kReflection,
-      .align_corners = sampling.options.align_corners(),
-  });
+  kernels::SampleBlock block = ops::sample_block(sampling, part.input, part.grid, part.points, part.channels);
+  block.output = part.output;
+  return kernel(block);
 }
 
 template <class T>
@@ -104,7 +85,7 @@ void sample(const Sampling& sampling, const T* input, const T* grid, T* output) 
           .channels = sampling.channels,
       };
       if constexpr (std::is_same_v<T, float>) {
-        if (suits_kernels(sampling) && sample_with_kernel(sampling, part)) continue;
+        if (ops::suits_kernels(sampling) && sample_with_kernel(sampling, part)) continue;
       }
       sample_plainly(sampling, part);
     }
@@ -112,6 +93,32 @@ void sample(const Sampling& sampling, const T* input, const T* grid, T* output) 
 }
 
 }  // namespace
+
+bool ops::suits_kernels(const Sampling& sampling) {
+  return sampling.points >= kernels::kFewestSamplePoints && sampling.sizes[0] >= 2 &&
+         std::ranges::max(sampling.sizes) <= kernels::kLongestSampledSide && sampling.input_plane() <= INT32_MAX;
+}
+
+kernels::SampleBlock ops::sample_block(const Sampling& sampling, const float* input, const float* grid,
+                                       std::int64_t points, std::int64_t channels) {
+  const PaddingMode padding = sampling.options.padding_mode();
+  const auto side = [&](int axis) { return static_cast<std::int32_t>(sampling.sizes[axis]); };
+  return {
+      .input = input,
+      .grid = grid,
+      .output = nullptr,
+      .channels = offset(channels),
+      .input_plane = offset(sampling.input_plane()),
+      .output_plane = offset(sampling.points),
+      .points = static_cast<int>(points),
+      .axes = sampling.axes,
+      .sizes = {side(0), side(1), side(2)},
+      .padding = padding == kZeros    ? kernels::SamplePadding::kZeros
+                 : padding == kBorder ? kernels::SamplePadding::kBorder
+                                      : kernels::SamplePadding::kReflection,
+      .align_corners = sampling.options.align_corners(),
+  };
+}
 
 Sampling ops::check_grid_sample(const Call& call, const Tensor& input, const Tensor& grid,
                                 const GridSampleFuncOptions& options) {

@@ -3,6 +3,7 @@
 #include <kernlet/grid_sample.h>
 
 #include "geometry/sample_axis.h"
+#include "kernels/sample.h"
 #include "runtime/call.h"
 
 namespace kernlet::ops {
@@ -26,6 +27,12 @@ struct Sampling {
     return {sizes[index], options.padding_mode(), options.align_corners(), axes == 3};
   }
 };
+
+bool suits_kernels(const Sampling& sampling);
+
+/// Some points of one image as the kernels take them, with no output yet.
+kernels::SampleBlock sample_block(const Sampling& sampling, const float* input, const float* grid, std::int64_t points,
+                                  std::int64_t channels);
 
 /// Checks grid_sample's arguments, and describes it.
 Sampling check_grid_sample(const runtime::Call& call, const Tensor& input, const Tensor& grid,

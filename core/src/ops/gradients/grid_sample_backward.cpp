@@ -1,5 +1,7 @@
 #include <kernlet/threads.h>
 
+#include <utility>
+
 #include "geometry/cubic_slopes.h"
 #include "ops/gradients/common.h"
 #include "ops/grid_sample.h"
@@ -170,8 +172,9 @@ class Backward {
   const Tensor& grid_;
   int taps_ = sampling_.options.mode() == kNearest ? 1 : sampling_.options.mode() == kBilinear ? 2 : 4;
   int taps_per_point_ = taps_ * taps_ * (sampling_.axes == 3 ? taps_ : 1);
-  std::int64_t block_ = std::min(kernels::kMostSamplePoints, kernels::SampleGradientBlock::kMostTaps / taps_per_point_) -
-                        kernels::kFewestSamplePoints;
+  std::int64_t block_ =
+      std::min(kernels::kMostSamplePoints, kernels::SampleGradientBlock::kMostTaps / taps_per_point_) -
+      kernels::kFewestSamplePoints;
   std::int64_t blocks_ = std::max<std::int64_t>(1, (sampling_.points + block_ - kernels::kFewestSamplePoints) / block_);
 };
 

@@ -55,13 +55,14 @@ void backward_block(const std::array<Operand, 2>& operands, const T* grads, T un
   for (int i = 0; i < 2; ++i) {
     const Operand& operand = operands[i];
     values[i] = operand.order.read(operand.values.data_ptr<T>(), first, count, spare[i][0]);
-    if (operand.gradient.defined()) slopes[i] = operand.is_summed ? spare[i][1] : operand.gradient.data_ptr<T>() + first;
+    if (operand.gradient.defined())
+      slopes[i] = operand.is_summed ? spare[i][1] : operand.gradient.data_ptr<T>() + first;
   }
   if (grads != nullptr) grads += first;
   if constexpr (std::is_same_v<T, float>) {
-    runtime::kernel_table().gradients->poisson({values[0], values[1], grads, slopes[0], slopes[1],
-                                                geometry::offset(count), uniform_grad,
-                                                static_cast<float>(options.eps()), options.log_input(), options.full()});
+    runtime::kernel_table().gradients->poisson(
+        {values[0], values[1], grads, slopes[0], slopes[1], geometry::offset(count), uniform_grad,
+         static_cast<float>(options.eps()), options.log_input(), options.full()});
   } else {
     for (std::int64_t i = 0; i < count; ++i) {
       const geometry::PoissonSlopes both(values[0][i], values[1][i], grads != nullptr ? grads[i] : uniform_grad,
