@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { after, describe, test } from 'node:test';
+import { after, before, describe, test } from 'node:test';
 import { root } from '../../scripts/lib/process.mjs';
 import { toolchainEnvironment } from '../../scripts/lib/toolchain.mjs';
 
@@ -56,7 +56,6 @@ for (const compiler of ['g++', 'clang++']) {
   const withSources = path.join(scratch, `${compiler}-sources`);
   const fromSources = (settings) =>
     configure(withSources, {
-      CMAKE_CXX_COMPILER: compiler,
       KERNLET_CHECKOUT: root,
       KERNLET_XSIMD_DIR: env.KERNLET_XSIMD_DIR ?? '',
       KERNLET_WARNINGS_AS_ERRORS: env.KERNLET_WARNINGS_AS_ERRORS ?? 'OFF',
@@ -64,6 +63,8 @@ for (const compiler of ['g++', 'clang++']) {
     });
 
   describe(compiler, () => {
+    before(() => (env.CXX = compiler));
+
     test("a project that builds Kernlet does not install Kernlet's files", () => {
       fromSources({ METHOD: 'add_subdirectory' });
       run('cmake', '--install', withSources, '--prefix', path.join(scratch, 'nothing'));
@@ -87,7 +88,7 @@ for (const compiler of ['g++', 'clang++']) {
           assert.ok(!fs.readFileSync(path.join(prefix, file), 'utf8').includes(root), `${file} names the checkout`);
         }
         const folder = path.join(scratch, `${compiler}-${linkage}-installed`);
-        configure(folder, { METHOD: 'find_package', CMAKE_CXX_COMPILER: compiler, CMAKE_PREFIX_PATH: prefix });
+        configure(folder, { METHOD: 'find_package', CMAKE_PREFIX_PATH: prefix });
         assertWorks(folder, shared);
       });
     }
