@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "runtime/instruction_set.h"
 #include "support/calls.h"
 
 namespace kernlet::test {
@@ -121,7 +122,8 @@ TEST(GridSample, NonFinitePixels) {
     for (const auto& options : every_grid_option()) {
       const DType dtype = random.float_type();
       const Tensor input = random.reals({1, 4, sides[0], sides[1]}, -1, 1, dtype);
-      const Tensor grid = landmark_grid(sides[0], sides[1], options.align_corners()).to(dtype);
+      // On eighths the cubic weights are exact. A tiny one could round to 0 or not, and turn infinity into NaN.
+      const Tensor grid = random.multiples({1, 40, 41, 2}, -1.75, 1.75, 0.125, dtype);
       ASSERT_TRUE(agrees(grid_call(random.sprinkle(input, {kInf, -kInf, kNaN}, sides[0] * sides[1]), grid, options)));
     }
   }
@@ -153,6 +155,17 @@ TEST(GridSample, HugeCoordinatesReflectIntoTheImage) {
     Call call = grid_call(random.reals({1, 2, 7, 11}, 5, 5), grid, options);
     call.reference = [&](const Tensors&) { return Tensors{random.reals({1, 2, 9, 33}, 5, 5)}; };
     EXPECT_TRUE(agrees(call));
+  }
+}
+
+// PyTorch's AVX2 kernel reads pixel 1 here, and its unfused kernels pixel 0.
+TEST(GridSample, NearestBesideATieFollowsTheFusedKernelWhereThereIsFma) {
+  const Tensor row = ones({1, 1, 1, 97}), grid = tensor({-0.9793814420700073F, 0.F}, {1, 1, 1, 2});
+  row.data<float>()[0] = 0;
+  for (const std::string_view name : runtime::supported_instruction_sets()) {
+    runtime::use_instruction_set(name);
+    const auto pixel = F::grid_sample(row, grid, F::GridSampleFuncOptions().mode(kNearest)).item<float>();
+    EXPECT_TRUE(pixel == 1 || (pixel == 0 && (name == "sse2" || name == "simd128"))) << name;
   }
 }
 

@@ -138,7 +138,18 @@ TEST(PoissonNllLossModule, UsesItsOptionsAsTheyAreNow) {
 TEST(Modules, PrintAsLibtorchsDo) {
   std::ostringstream stream;
   stream << nn::PoissonNLLLoss();
-  EXPECT_EQ(stream.str(), nn::PoissonNLLLoss().to_string());
+  EXPECT_EQ(stream.str(), "kernlet::nn::PoissonNLLLoss()");
+  EXPECT_EQ(nn::AdaptiveMaxPool2d(nn::AdaptiveMaxPool2dOptions({3, std::nullopt})).to_string(),
+            "kernlet::nn::AdaptiveMaxPool2d(output_size=[3, None])");
+  EXPECT_EQ(nn::MaxUnpool2d(2).to_string(),
+            "kernlet::nn::MaxUnpool2d(kernel_size=[2, 2], stride=[2, 2], padding=[0, 0])");
+  EXPECT_EQ(ConvTranspose2d(2, 4, 3).to_string(),
+            "kernlet::nn::ConvTranspose2d(2, 4, kernel_size=[3, 3], stride=[1, 1])");
+  const auto options =
+      ConvTranspose2dOptions(2, 4, 3).stride(2).padding(1).output_padding({1, 0}).groups(2).bias(false);
+  EXPECT_EQ(ConvTranspose2d(options).to_string(),
+            "kernlet::nn::ConvTranspose2d(2, 4, kernel_size=[3, 3], stride=[2, 2], padding=[1, 1], "
+            "output_padding=[1, 0], groups=2, bias=false)");
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ TEST(PoissonNllLoss, EveryLengthAndOption) {
 
 TEST(PoissonNllLoss, AroundTheBlockSize) {
   Random random(2);
-  for (const int64_t length : {1023, 1025, 4095, 4096, 4097, 4104, 8191, 8192, 8193, 12301}) {
+  for (const int64_t length : {1023, 1025, 2047, 2048, 2049, 4095, 4096, 4097, 4104, 8191, 8192, 8193, 12301}) {
     for (const Options& options : every_loss_option()) {
       ASSERT_TRUE(agrees(random_call(random, {length}, {length}, options)));
     }
@@ -85,6 +85,12 @@ TEST(PoissonNllLoss, BroadcastsAcrossBlocks) {
       ASSERT_TRUE(agrees(random_call(random, b, a, options)));
     }
   }
+}
+
+TEST(PoissonNllLoss, ASumOfTensOfMillions) {
+  const Tensor zeros = Random(1).reals({6001, 1}, 0, 0);
+  EXPECT_TRUE(
+      close(F::poisson_nll_loss(zeros, ones({6000}), Options().reduction(kSum)), tensor({36006000.F}, {}), 1e-7));
 }
 
 TEST(PoissonNllLoss, IntegerTargets) {

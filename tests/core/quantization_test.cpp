@@ -99,6 +99,13 @@ TEST(QuantizedConcat, ExtremeRanges) {
   }
 }
 
+// The step of the first range is a denormal. TensorFlow flushes it and gives 0.
+TEST(QuantizedConcat, DenormalsAreNotFlushed) {
+  const Tensor top = tensor<std::uint8_t>({255});
+  EXPECT_TRUE(
+      identical(quantized_concat(0, {top, top}, {0, 0}, {2e-36F, 1e-35F}).output, tensor<std::uint8_t>({51, 255})));
+}
+
 TEST(Quantize, EveryLengthAndBack) {
   Random random(8);
   for (int64_t round = 0; round < 1400; ++round) {

@@ -42,7 +42,11 @@ class Encoder:
 
     def case(self, case: Case) -> dict[str, object]:
         options = {camel_case(key): value for key, value in case.options.items()}
-        record = {"call": case.call, "name": case.name, "args": self.value([*case.args, *([options] if options else [])])}
+        record = {
+            "call": case.call,
+            "name": case.name,
+            "args": self.value([*case.args, *([options] if options else [])]),
+        }
         if case.refused:
             return record | {"refused": True} | ({"javascriptOnly": True} if case.javascript_only else {})
         return record | {"result": self.value(case.result), "tolerance": case.tolerance}

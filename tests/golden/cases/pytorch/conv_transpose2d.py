@@ -42,7 +42,9 @@ def named(draw: Draw) -> Iterator[Case]:
     yield conv("kernel-is-not-flipped", x, taps, stride=[1, 2])
     yield conv("extra-cell-holds-data", x, taps, stride=[1, 2], padding=[0, 1], output_padding=[0, 1])
     yield conv("extra-cell-holds-only-bias", x, taps, bias=bias, stride=[1, 2], output_padding=[0, 1])
-    yield conv("output-padding-within-dilation", x, taps, bias=bias, dilation=[1, 4], padding=[0, 3], output_padding=[0, 2])
+    yield conv(
+        "output-padding-within-dilation", x, taps, bias=bias, dilation=[1, 4], padding=[0, 3], output_padding=[0, 2]
+    )
     yield conv("odd-stride-with-padding", image, weight, stride=3, padding=[1, 2], output_padding=[2, 1])
     yield conv("padding-beyond-the-kernel", row(2, 3, 5, 7, 11, 13), row(1, 16), stride=[1, 2], padding=[0, 4])
     yield conv("groups-read-their-own-weights", image[..., :1, :1], draw.values([6, 4, 1, 1]), groups=3)
