@@ -2,15 +2,22 @@
 
 #include <kernlet/adaptive_max_pool2d.h>
 #include <kernlet/affine_grid.h>
+#include <kernlet/arithmetic.h>
 #include <kernlet/conv_transpose2d.h>
+#include <kernlet/creation.h>
 #include <kernlet/error.h>
 #include <kernlet/gradients.h>
 #include <kernlet/grid_sample.h>
 #include <kernlet/image.h>
+#include <kernlet/interpolate.h>
+#include <kernlet/layers.h>
 #include <kernlet/max_unpool2d.h>
 #include <kernlet/options.h>
+#include <kernlet/pixel_matrix.h>
 #include <kernlet/poisson_nll_loss.h>
+#include <kernlet/pooling.h>
 #include <kernlet/quantization.h>
+#include <kernlet/safetensors.h>
 #include <kernlet/shapes.h>
 #include <kernlet/tensor.h>
 #include <kernlet/threads.h>

@@ -39,7 +39,7 @@ namespace kernlet {
 /// A height and a width. One value stands for both.
 template <class T>
 struct PairOf {
-  constexpr PairOf(std::int64_t both) : values{both, both} {}
+  constexpr PairOf(std::conditional_t<std::is_floating_point_v<T>, T, std::int64_t> both) : values{both, both} {}
   constexpr PairOf(T height, T width) : values{height, width} {}
 
   constexpr const T& operator[](std::size_t axis) const { return values[axis]; }
@@ -49,10 +49,11 @@ struct PairOf {
 };
 
 using Pair = PairOf<std::int64_t>;
+using RealPair = PairOf<double>;
 /// A pair whose sides may be `std::nullopt`.
 using OptionalPair = PairOf<std::optional<std::int64_t>>;
 
-enum class Interpolation : std::uint8_t { kBilinear, kNearest, kBicubic };
+enum class Interpolation : std::uint8_t { kBilinear, kNearest, kBicubic, kNearestExact };
 enum class PaddingMode : std::uint8_t { kZeros, kBorder, kReflection };
 enum class Reduction : std::uint8_t { kNone, kMean, kSum };
 using enum Interpolation;

@@ -59,6 +59,11 @@ class Broadcast {
     return values;
   }
 
+  /// Whether the result's elements [first, first + count) all come from one element of the operand.
+  bool repeats_over(std::int64_t first, std::int64_t count) const {
+    return steps_[0] == 0 && first % sizes_[0] + count <= sizes_[0];
+  }
+
  private:
   // Innermost first, with neighbouring axes merged where both are broadcast or neither is.
   std::array<std::int64_t, kMaxRank> sizes_{1};

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "kernels/convolution.h"
+#include "kernels/elementwise.h"
 #include "kernels/gradients.h"
 #include "kernels/max_pool.h"
 #include "kernels/poisson.h"
 #include "kernels/recode.h"
+#include "kernels/resample.h"
 #include "kernels/sample.h"
 
 // Kernels take plain structs, and neither allocate nor throw. Each file here is compiled once for each instruction
@@ -14,10 +16,12 @@ namespace kernlet::kernels {
 struct Table {
   const char* name;
   const ConvolutionKernels* convolution;
+  const ElementwiseKernels* elementwise;
   const GradientKernels* gradients;
   const MaxPoolKernels* max_pool;
   const PoissonKernels* poisson;
   const RecodeKernels* recode;
+  const ResampleKernels* resample;
   const SampleKernels* sample;
 };
 

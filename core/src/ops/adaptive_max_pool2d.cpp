@@ -17,17 +17,22 @@ pool::Pooling ops::check_adaptive_pool2d(const Call& call, const Tensor& input, 
   return {.rows = {sides[0], wanted[0]}, .columns = {sides[1], wanted[1]}};
 }
 
+std::tuple<Tensor, Tensor> ops::max_pool(const Call& call, const pool::Pooling& pooling, const Tensor& input,
+                                         bool with_indices) {
+  Shape shape = ops::with_sides(input, pooling.rows.output, pooling.columns.output);
+  Tensor indices = with_indices ? call.empty(shape, kInt64) : Tensor();
+  Tensor values = call.empty(std::move(shape), input.dtype());
+  pool::max_pool(pooling, input, values, indices);
+  return {std::move(values), std::move(indices)};
+}
+
 namespace nn {
 namespace {
 
 std::tuple<Tensor, Tensor> pool_adaptively(const Call& call, const Tensor& input,
                                            const AdaptiveMaxPool2dOptions& options, bool with_indices) {
   const pool::Pooling pooling = ops::check_adaptive_pool2d(call, input, options.output_size());
-  Shape shape = ops::with_sides(input, pooling.rows.output, pooling.columns.output);
-  Tensor indices = with_indices ? call.empty(shape, kInt64) : Tensor();
-  Tensor values = call.empty(std::move(shape), input.dtype());
-  pool::max_pool(pooling, input, values, indices);
-  return {std::move(values), std::move(indices)};
+  return ops::max_pool(call, pooling, input, with_indices);
 }
 
 constexpr Call kModuleCall("AdaptiveMaxPool2d");

@@ -1,5 +1,6 @@
 #include "ops/conv_transpose2d.h"
 
+#include "ops/dimensions.h"
 #include "ops/images.h"
 
 namespace kernlet {
@@ -52,11 +53,7 @@ conv::Convolution check_conv_transpose2d(const Call& call, const Tensor& input, 
                weight.sizes(), ", got ", input.sizes(), "; the weight is [in_channels, out_channels / groups, kH, kW]");
   call.require(groups > 0 && channels % groups == 0, "expected groups to be a positive divisor of the ", channels,
                " input channels, got ", groups);
-  if (const Tensor& bias = options.bias(); bias.defined()) {
-    call.require_same_dtype(bias, "bias", input, "input");
-    call.require(bias.dim() == 1 && bias.numel() == groups * weight.size(1), "expected bias to be [",
-                 groups * weight.size(1), "], one value for each output channel, got ", bias.sizes());
-  }
+  if (options.bias().defined()) check_per_channel(call, options.bias(), "bias", input, groups * weight.size(1));
   const conv::Convolution convolution{
       .transposed = true,
       .batch = batch_of(input),

@@ -9,18 +9,6 @@ namespace kernlet {
 
 using runtime::Call;
 
-std::size_t ops::check_dim(const Call& call, const Shape& shape, std::int64_t dim) {
-  const std::int64_t rank = std::ssize(shape);
-  call.require(dim >= -rank && dim < rank, "shape ", shape, " has no dimension ", dim);
-  return static_cast<std::size_t>(dim < 0 ? dim + rank : dim);
-}
-
-std::int64_t ops::product(const Shape& shape, std::size_t first, std::size_t end) {
-  std::int64_t result = 1;
-  for (; first < end; ++first) result *= shape[first];
-  return result;
-}
-
 namespace {
 
 /// Copies `length` entries of `axis` between tensors that agree in every other dimension.

@@ -15,7 +15,7 @@ std::string_view pick(Enum value, std::initializer_list<const char*> names) {
 }  // namespace
 
 std::string_view name_of(DType dtype) { return pick(dtype, {"float32", "float64", "int64", "int32", "uint8"}); }
-std::string_view name_of(Interpolation mode) { return pick(mode, {"bilinear", "nearest", "bicubic"}); }
+std::string_view name_of(Interpolation mode) { return pick(mode, {"bilinear", "nearest", "bicubic", "nearest-exact"}); }
 std::string_view name_of(PaddingMode mode) { return pick(mode, {"zeros", "border", "reflection"}); }
 std::string_view name_of(Reduction reduction) { return pick(reduction, {"none", "mean", "sum"}); }
 
