@@ -45,6 +45,8 @@ async function bundle(preset, options) {
     format: 'esm',
     target: 'es2022',
     minify: true,
+    // The package's "sideEffects": false is about dist/, not about these sources.
+    ignoreAnnotations: true,
     outdir: dist,
     plugins: [emscriptenCode(preset)],
     ...options,

@@ -54,16 +54,16 @@ async function fillPool({ PThread: pool }: Native, count: number, makeWorker: Wo
   let timer: number | undefined;
   try {
     await new Promise((resolve, reject) => {
-      const fail = (): void => {
-        reject(new Error('a worker did not start'));
+      const failWith = (reason: string) => (): void => {
+        reject(new Error(reason));
       };
-      timer = setTimeout(fail, WORKER_TIMEOUT_MS);
+      timer = setTimeout(failWith('a worker did not answer in time'), WORKER_TIMEOUT_MS);
       const loaded = Array.from({ length: count }, () => {
         const worker = makeWorker();
         pool.unusedWorkers.push(worker);
         const loading = pool.loadWasmModuleToWorker(worker);
         const reportCrash = worker.onerror;
-        worker.onerror = fail;
+        worker.onerror = failWith('a worker did not start');
         return loading.then(() => (worker.onerror = reportCrash));
       });
       Promise.all(loaded).then(resolve, reject);
