@@ -19,6 +19,7 @@ export {
   type Pooled,
   type Quantized,
 } from './operators.js';
+export * from './npy.js';
 export * from './options.js';
 export type { OptionField } from './schema.js';
 export * from './tensor.js';

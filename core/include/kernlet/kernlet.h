@@ -12,6 +12,7 @@
 #include <kernlet/interpolate.h>
 #include <kernlet/layers.h>
 #include <kernlet/max_unpool2d.h>
+#include <kernlet/npy.h>
 #include <kernlet/options.h>
 #include <kernlet/pixel_matrix.h>
 #include <kernlet/poisson_nll_loss.h>
