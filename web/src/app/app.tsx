@@ -1,0 +1,91 @@
+import { init } from 'kernlet';
+import { useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../data/format';
+import { address } from '../state/location';
+import { dismissNotice, notice, notify } from '../state/notices';
+import { ErrorText } from '../ui/control';
+import { HOME, ROUTES, type Route } from './routes';
+import { ThemeButton } from './theme';
+
+function NoticeBar() {
+  const shown = notice.value;
+  return (
+    <div class="notices" role="status">
+      {shown && (
+        <div class="notice" data-kind={shown.kind}>
+          <p>{shown.text}</p>
+          <button type="button" class="quiet small" onClick={dismissNotice}>
+            Dismiss
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Guarded({ route: { Page } }: { route: Route }) {
+  const [error, retry] = useErrorBoundary((thrown) => console.error(thrown)) as [unknown, () => void];
+  useLayoutEffect(retry, [address.value]);
+  return error ? <ErrorText text={`This page failed: ${messageOf(error)}`} /> : <Page />;
+}
+
+export function App() {
+  const { path } = address.value;
+  const known = [HOME, ...ROUTES].find((candidate) => candidate.path === path);
+  const route = known ?? HOME;
+  const main = useRef<HTMLElement>(null);
+  const [loading, setLoading] = useState<{ error?: string } | null>({});
+
+  useLayoutEffect(() => {
+    init().then(
+      () => setLoading(null),
+      (error: unknown) => setLoading({ error: messageOf(error) }),
+    );
+  }, []);
+  useLayoutEffect(() => {
+    document.title = `${route.label} · Kernlet`;
+    scrollTo(0, 0);
+    document.querySelector('nav [aria-current]')?.parentElement?.scrollTo({ left: navigationOffset() });
+    if (!known) notify(`There is no page “${path.slice(0, 40)}”, so this is the start page.`, 'error');
+  }, [path]);
+
+  return (
+    <>
+      <button type="button" class="skip" onClick={() => main.current?.focus()}>
+        Skip to the content
+      </button>
+      <header class="top-bar">
+        <a class="brand" href="#/">
+          <img src="./icon.svg" alt="" width="24" height="24" />
+          Kernlet
+        </a>
+        <nav aria-label="Pages">
+          {ROUTES.map((link) => (
+            <a key={link.path} href={`#/${link.path}`} aria-current={link === route ? 'page' : undefined}>
+              {link.label}
+            </a>
+          ))}
+        </nav>
+        <ThemeButton />
+      </header>
+      <NoticeBar />
+      <main ref={main} tabIndex={-1}>
+        {loading && !loading.error && (
+          <div class="placeholder" aria-busy="true">
+            Loading Kernlet…
+          </div>
+        )}
+        {loading ? <ErrorText text={loading.error} /> : <Guarded key={route.path} route={route} />}
+      </main>
+      <footer class="site-footer">
+        Every result is computed here, by Kernlet’s WebAssembly build. Your files never leave this browser.
+      </footer>
+    </>
+  );
+}
+
+/** How far to scroll a narrow navigation bar so that the current page's link is in its middle. */
+function navigationOffset(): number {
+  const link = document.querySelector<HTMLElement>('nav [aria-current]');
+  return link ? link.offsetLeft + (link.offsetWidth - innerWidth) / 2 : 0;
+}

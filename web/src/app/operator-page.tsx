@@ -1,0 +1,96 @@
+import type { ComponentType } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { CodeCard } from '../code/code-card';
+import type { Snippets } from '../code/torch-call';
+import { MAX_SIDE, type Cells } from '../data/cells';
+import { ANY_FILE } from '../data/files';
+import { OWN } from '../data/sources';
+import type { Settings, Value } from '../state/fields';
+import { presetState } from '../state/link';
+import { flushAddress } from '../state/location';
+import { usePageState, type Side } from '../state/use-page-state';
+import { CopyButton, FileButton, Segmented } from '../ui/inputs';
+import { OptionsPanel } from './options-panel';
+import { useLastGood, type PageDefinition, type Refusal } from './page';
+import { useFiles } from './use-files';
+
+function currentLink(): string {
+  flushAddress();
+  return location.href;
+}
+
+function Code<S>({ settings, fallback, write }: { settings: S; fallback: S; write: (settings: S) => Snippets }) {
+  return <CodeCard snippets={useLastGood(settings, fallback, write).result} />;
+}
+
+function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> }) {
+  const format = useMemo(() => ({ ...page, fields: page.fields() }), [page]);
+  const store = usePageState(format);
+  const { preset, view, a, b } = store.state;
+  const fallback = useMemo(() => presetState(format, preset).a, [format, preset]);
+  const [refusal, report] = useState<Refusal>();
+  const { Component } = page.views.find(({ id }) => id === view) ?? page.views[0];
+
+  const fitsGrid = (cells: Cells): boolean => {
+    try {
+      return page.takeCells?.(cells) !== undefined;
+    } catch (error) {
+      // A long side suggests a picture. A small array that does not fit has a fault worth naming.
+      if (cells.shape.some((size) => size > MAX_SIDE)) return false;
+      throw error;
+    }
+  };
+  const openFile = useFiles({
+    kind: page.source,
+    fitsGrid,
+    onOpened: ({ cells }) => {
+      if (cells) store.set(page.takeCells?.(cells) ?? {}, 'a', page.views[0].id);
+      else store.set({ [page.source]: OWN } as Partial<S>, 'a', page.source);
+    },
+  });
+  const change = (name: string, value: Value, side: Side): void => {
+    const changed = { ...(side === 'b' && b ? b : a), [name]: value };
+    store.set({ [name]: value, ...page.alongWith?.(name, changed) } as Partial<S>, side);
+  };
+
+  return (
+    <div class="operator-page">
+      <header class="page-heading">
+        <h1>
+          {page.title} <code>{page.subtitle}</code>
+        </h1>
+        <div class="presets" role="group" aria-label="Presets">
+          {page.presets.map((choice) => (
+            <button
+              key={choice.id}
+              type="button"
+              aria-pressed={choice === preset}
+              onClick={() => store.update(presetState(format, choice))}
+            >
+              {choice.label}
+            </button>
+          ))}
+        </div>
+        <p class="question">{preset.question}</p>
+        <p class="answer">{preset.answer}</p>
+      </header>
+      <OptionsPanel fields={format.fields} store={store} refusal={refusal} onChange={change} />
+      <div class="stage">
+        <div class="toolbar">
+          <Segmented label="View" value={view} choices={page.views} onChange={(id) => store.update({ view: id })} />
+          <div class="actions">
+            <FileButton label="Open a file…" accept={ANY_FILE} onFile={openFile} />
+            <CopyButton label="Copy link" text={currentLink} />
+          </div>
+        </div>
+        <Component key={preset.id} {...{ a, b, fallback, report }} set={(patch) => store.set(patch)} />
+        {page.snippets && <Code settings={a} fallback={fallback} write={page.snippets} />}
+      </div>
+    </div>
+  );
+}
+
+/** A page with presets, an options panel, views, files and code, and its state in the address. */
+export function operatorPage<S extends Settings>(page: PageDefinition<S>): ComponentType {
+  return () => <OperatorPage page={page} />;
+}

@@ -1,0 +1,81 @@
+import { useState } from 'preact/hooks';
+import type { Field, Settings, Value } from '../state/fields';
+import type { PageStore, Side } from '../state/use-page-state';
+import { Control, ErrorText } from '../ui/control';
+import { Segmented } from '../ui/inputs';
+import type { Refusal } from './page';
+
+interface OptionsPanelProps<S extends Settings> {
+  fields: readonly Field[];
+  store: PageStore<S>;
+  refusal: Refusal | undefined;
+  onChange: (name: string, value: Value, side: Side) => void;
+}
+
+const SIDES: readonly { id: Side; label: string }[] = [
+  { id: 'a', label: 'Edit A' },
+  { id: 'b', label: 'Edit B' },
+];
+
+/** The control to put a refusal beside: the one just used, or else the first that the message names. */
+export function culprit(fields: readonly Field[], message: string, edited: string | undefined): Field | undefined {
+  const words = message.toLowerCase().replaceAll('_', '').split(/\W+/);
+  const named = words.flatMap((word) => fields.filter(({ name }) => name.toLowerCase() === word));
+  return fields.find(({ name }) => name === edited) ?? named[0];
+}
+
+/** The controls of the current view. On a narrow screen it is a drawer at the bottom. */
+export function OptionsPanel<S extends Settings>({ fields, store, refusal, onChange }: OptionsPanelProps<S>) {
+  const { a, b, view } = store.state;
+  const [chosen, setChosen] = useState<Side>('a');
+  const [open, setOpen] = useState(false);
+  const side = b ? chosen : 'a';
+  const settings = side === 'b' && b ? b : a;
+  const shown = fields.filter((field) => field.help !== undefined && (field.views?.includes(view) ?? true));
+  const blamed = refusal?.side === side ? culprit(shown, refusal.message, store.edited) : undefined;
+  const elsewhere = refusal && !blamed ? `${b ? `${refusal.side.toUpperCase()}: ` : ''}${refusal.message}` : undefined;
+  const differs = ({ name }: Field): boolean => b !== null && JSON.stringify(a[name]) !== JSON.stringify(b[name]);
+
+  return (
+    <aside class="options" aria-label="Options" data-open={open ? '' : undefined}>
+      <button type="button" class="drawer-handle" aria-expanded={open} onClick={() => setOpen(!open)}>
+        Options {refusal && <span class="flag">one is refused</span>}
+      </button>
+      <div class="options-body">
+        <div class="compare">
+          <label>
+            <input
+              type="checkbox"
+              role="switch"
+              checked={b !== null}
+              onChange={() => {
+                setChosen('b');
+                store.update({ b: b ? null : a });
+              }}
+            />
+            Compare
+          </label>
+          {b && <Segmented label="Side to edit" value={side} choices={SIDES} onChange={setChosen} />}
+        </div>
+        <ErrorText text={elsewhere} />
+        {[...new Set(shown.map(({ group }) => group))].map((group) => (
+          <fieldset key={group}>
+            <legend>{group}</legend>
+            {shown
+              .filter((field) => field.group === group)
+              .map((field) => (
+                <div key={field.name} data-differs={differs(field) ? '' : undefined}>
+                  <Control
+                    field={field}
+                    value={settings[field.name] ?? null}
+                    error={field === blamed ? refusal?.message : undefined}
+                    onChange={(value) => onChange(field.name, value, side)}
+                  />
+                </div>
+              ))}
+          </fieldset>
+        ))}
+      </div>
+    </aside>
+  );
+}

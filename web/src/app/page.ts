@@ -1,0 +1,104 @@
+import type { ComponentType } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Snippets } from '../code/torch-call';
+import { countOf, type Cells } from '../data/cells';
+import { formatShape, messageOf } from '../data/format';
+import type { SourceKind } from '../data/sources';
+import type { Field, Settings } from '../state/fields';
+import type { Preset } from '../state/link';
+import type { Side } from '../state/use-page-state';
+import type { JobState } from '../worker/use-job';
+
+export interface Refusal {
+  readonly side: Side;
+  readonly message: string;
+}
+
+export interface ViewProps<S extends Settings> {
+  readonly a: S;
+  /** The second set of options, while comparing. */
+  readonly b: S | null;
+  /** The preset's own settings, which are known to work. */
+  readonly fallback: S;
+  /** Changes A, and shared fields on both sides. */
+  readonly set: (patch: Partial<S>) => void;
+  /** Shows a refusal beside the control that caused it, or clears it. */
+  readonly report: (refusal: Refusal | undefined) => void;
+}
+
+/** A tab of a page. */
+export interface View<S extends Settings> {
+  readonly id: string;
+  readonly label: string;
+  readonly Component: ComponentType<ViewProps<S>>;
+}
+
+export interface PageDefinition<S extends Settings> {
+  readonly title: string;
+  /** The functions it is about. */
+  readonly subtitle: string;
+  /** A function, because the schema can be read only after `init()`. */
+  readonly fields: () => readonly Field[];
+  readonly presets: readonly [Preset<S>, ...Preset<S>[]];
+  readonly views: readonly [View<S>, ...View<S>[]];
+  /** What a large file becomes. The page has a field and a view of that name. */
+  readonly source: SourceKind;
+  /** Where a small array from a file goes, to be shown in the first view. Throws if it does not fit. */
+  readonly takeCells?: (cells: Cells) => Partial<S>;
+  /** What else a control's change brings with it. */
+  readonly alongWith?: (name: string, changed: S) => Partial<S>;
+  readonly snippets?: (settings: S) => Snippets;
+}
+
+export interface Outcome<S, R> {
+  readonly settings: S;
+  readonly result: R;
+  readonly error?: string;
+}
+
+/** `compute(settings)`. If that is refused: the last outcome, or that of `fallback`, with the error. */
+export function useLastGood<S, R>(settings: S, fallback: S, compute: (settings: S) => R): Outcome<S, R> {
+  const last = useRef<Outcome<S, R> | null>(null);
+  return useMemo(() => {
+    try {
+      return (last.current = { settings, result: compute(settings) });
+    } catch (error) {
+      return { ...(last.current ?? { settings: fallback, result: compute(fallback) }), error: messageOf(error) };
+    }
+  }, [settings]);
+}
+
+function useReport(report: ViewProps<Settings>['report'], side: Side, message: string | undefined): void {
+  useLayoutEffect(() => {
+    report(message === undefined ? undefined : { side, message });
+    return () => report(undefined);
+  }, [side, message]);
+}
+
+/** Runs small work for both sides on the page's own thread. `settings` are those that `result` came from. */
+export function useResults<S extends Settings, R>(
+  { a, b, fallback, report }: ViewProps<S>,
+  compute: (settings: S) => R,
+): { readonly settings: S; readonly result: R; readonly other: R | null } {
+  const first = useLastGood(a, fallback, compute);
+  const second = useLastGood(b, fallback, (settings) => settings && compute(settings));
+  useReport(report, first.error ? 'a' : 'b', first.error ?? second.error);
+  return { settings: first.settings, result: first.result, other: second.result };
+}
+
+/** Shows a job's refusal beside the controls. */
+export function useReported<Output>({ report }: Pick<ViewProps<Settings>, 'report'>, job: JobState<Output>) {
+  useReport(report, job.error?.side ?? 'a', job.error?.message);
+  return job;
+}
+
+const MAX_GRID_SIDE = 40;
+const MAX_GRID_CELLS = 2048;
+
+/** Refuses a result that a grid of numbers could not show. */
+export function checkShowable(shape: readonly number[]): void {
+  if (countOf(shape) === 0) throw new Error(`The result, ${formatShape(shape)}, is empty.`);
+  if (countOf(shape) > MAX_GRID_CELLS || Math.max(...shape) > MAX_GRID_SIDE) {
+    throw new Error(`The result, ${formatShape(shape)}, is too large to show as numbers.`);
+  }
+}

@@ -1,0 +1,42 @@
+import { sourceOf } from '../data/sources';
+import type { Settings } from '../state/fields';
+import { PhotoCard } from '../ui/photo-card';
+import type { JobInput, JobName, JobOutput } from '../worker/client';
+import type { Comparison, ComparisonRequest } from '../worker/photo-job';
+import { useJob, type JobState } from '../worker/use-job';
+import { useReported, type View, type ViewProps } from './page';
+
+/** The jobs that render a source with settings `S`. */
+export type ComparisonJob<S> = {
+  [Name in JobName]: ComparisonRequest<S> extends JobInput<Name>
+    ? JobOutput<Name> extends Comparison
+      ? Name
+      : never
+    : never;
+}[JobName];
+
+export function useComparison<S>(name: ComparisonJob<S>, request: ComparisonRequest<S>): JobState<Comparison> {
+  return useJob(name, request as JobInput<ComparisonJob<S>>) as JobState<Comparison>;
+}
+
+/** The usual photo tab: one job's pictures. `name` is that of saved files, and `title` that of the result. */
+export function photoView<S extends Settings & { photo: string }>(
+  job: ComparisonJob<S>,
+  name: string,
+  hint: string,
+  title?: string,
+): View<S> {
+  function Component(props: ViewProps<S>) {
+    const { a, b, set } = props;
+    const state = useReported(props, useComparison(job, { source: sourceOf('photo', a.photo), a, b }));
+    return (
+      <PhotoCard
+        {...{ name, hint, title }}
+        job={state}
+        photo={a.photo}
+        onPhoto={(photo) => set({ photo } as Partial<S>)}
+      />
+    );
+  }
+  return { id: 'photo', label: 'Photo', Component };
+}

@@ -1,0 +1,26 @@
+import type { ComponentType } from 'preact';
+import { AdaptiveMaxPoolPage } from '../pages/adaptive-max-pool/page';
+import { ConvTransposePage } from '../pages/conv-transpose/page';
+import { GridSamplePage } from '../pages/grid-sample/page';
+import { HomePage } from '../pages/home/page';
+import { PoissonLossPage } from '../pages/poisson-loss/page';
+import { QuantizedConcatPage } from '../pages/quantized-concat/page';
+import { SpeedPage } from '../pages/speed/page';
+
+export interface Route {
+  readonly path: string;
+  readonly label: string;
+  readonly Page: ComponentType;
+}
+
+export const HOME: Route = { path: '', label: 'Playground', Page: HomePage };
+
+/** In the order of the navigation bar. */
+export const ROUTES: readonly Route[] = [
+  { path: 'grid-sample', label: 'Grid sample', Page: GridSamplePage },
+  { path: 'conv-transpose', label: 'Transposed conv', Page: ConvTransposePage },
+  { path: 'adaptive-max-pool', label: 'Adaptive pool', Page: AdaptiveMaxPoolPage },
+  { path: 'poisson-loss', label: 'Poisson loss', Page: PoissonLossPage },
+  { path: 'quantized-concat', label: 'Quantized concat', Page: QuantizedConcatPage },
+  { path: 'speed', label: 'Speed', Page: SpeedPage },
+];

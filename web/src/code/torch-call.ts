@@ -1,0 +1,123 @@
+import type { Values } from '../data/cells';
+import { optionsOf, type OptionsClass, type Settings, type Value } from '../state/fields';
+import { cppProgram, flatStatement, floatSpeller, nestedStatement, numberLiteral, type Language } from './literals';
+
+export type Snippets = Readonly<Record<Language, string>>;
+
+/** One call of the library. Its options are written from the schema. */
+export interface Call {
+  readonly results: readonly string[];
+  /** The JavaScript name. */
+  readonly name: string;
+  readonly tensors: readonly string[];
+  readonly optionsClass: OptionsClass;
+  /** Holds the options by name. A tensor among them must be one of the program's, under the option's name. */
+  readonly options: Settings;
+}
+
+export interface Program {
+  readonly tensors: Readonly<Record<string, Values>>;
+  /** The last one's first result is named `output`. */
+  readonly calls: readonly Call[];
+  readonly expected: Values;
+}
+
+const LINE = 100;
+const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+const SYNTAX: Record<Language, { list: string; none: string }> = {
+  javascript: { list: '[]', none: 'null' },
+  cpp: { list: '{}', none: 'std::nullopt' },
+  python: { list: '()', none: 'None' },
+};
+
+function valueLiteral(value: Value, language: Language): string {
+  const { list, none } = SYNTAX[language];
+  if (value === null) return none;
+  if (typeof value === 'number') return numberLiteral(value, language);
+  if (typeof value === 'string') return language === 'python' ? `"${value}"` : `'${value}'`;
+  if (typeof value === 'boolean') return language === 'python' ? (value ? 'True' : 'False') : String(value);
+  if ('shape' in value) throw new TypeError('A tensor is passed by name.');
+  const [first] = value;
+  if (value.length === 2 && typeof first === 'number' && first === value[1]) return String(first);
+  return list.charAt(0) + value.map((side) => valueLiteral(side, language)).join(', ') + list.charAt(1);
+}
+
+/** The name and value of each option that is set, as `language` writes them. */
+function optionTexts({ optionsClass, options }: Call, language: Language): [string, string][] {
+  return optionsOf(optionsClass).flatMap(({ name, cppName, type, choices }): [string, string][] => {
+    const value = options[name] ?? null;
+    const key = language === 'javascript' ? name : cppName;
+    if (value === null) return [];
+    if (type === 'tensor') return [[key, name]];
+    const choice = language === 'cpp' ? choices?.find((candidate) => candidate.name === value) : undefined;
+    return [[key, choice ? `kernlet::${choice.cppName}` : valueLiteral(value, language)]];
+  });
+}
+
+/** The first of `layouts` that fits a line, or else the last. */
+const fitting = (...layouts: string[]): string => layouts.find(({ length }) => length <= LINE) ?? layouts.at(-1) ?? '';
+const binding = ({ results }: Call, open: string, close: string): string =>
+  results.length > 1 ? open + results.join(', ') + close : results.join();
+
+function javascript({ tensors, calls }: Program): string {
+  const statement = (call: Call): string => {
+    const head = `const ${binding(call, '{ ', ' }')} = ${call.name}(${call.tensors.join(', ')}, {`;
+    const options = optionTexts(call, 'javascript').map(([key, text]) => (key === text ? key : `${key}: ${text}`));
+    return fitting(`${head} ${options.join(', ')} });`, `${head}\n  ${options.join(',\n  ')},\n});`);
+  };
+  return [
+    `import { init, tensor, ${calls.map(({ name }) => name).join(', ')} } from 'kernlet';`,
+    '',
+    'await init();',
+    ...Object.entries(tensors).map(([name, values]) =>
+      nestedStatement(`const ${name} = tensor(`, values, floatSpeller('javascript'), ');'),
+    ),
+    ...calls.map(statement),
+    "console.log(output.data.join(' '));",
+  ].join('\n');
+}
+
+function cpp({ tensors, calls }: Program): string {
+  const statement = (call: Call): string => {
+    const head = `  const auto ${binding(call, '[', ']')} = F::${snakeCase(call.name)}(`;
+    const start = `${call.tensors.join(', ')}, F::${call.optionsClass.replace(/(Func)?Options$/, 'FuncOptions')}()`;
+    const setters = optionTexts(call, 'cpp').map(([key, text]) => `.${key}(${text})`);
+    return fitting(`${head}${start}${setters.join('')});`, `${head}${[start, ...setters].join('\n      ')});`);
+  };
+  const declare = ([name, values]: [string, Values]): string =>
+    flatStatement(
+      `  const auto ${name} = kernlet::tensor({`,
+      values,
+      floatSpeller('cpp'),
+      `}, {${values.shape.join(', ')}});`,
+    );
+  const print = '  for (const float value : output.data<float>()) std::printf("%g ", value);';
+  const body = [...Object.entries(tensors).map(declare), ...calls.map(statement), print];
+  return cppProgram(body, ['namespace F = kernlet::nn::functional;', '']);
+}
+
+function python({ tensors, calls, expected }: Program): string {
+  const statement = (call: Call): string => {
+    const name = call.name.replace(/WithIndices$/, '');
+    const keywords = optionTexts(call, 'python').map(([key, text]) => `${key}=${text}`);
+    const parts = [...call.tensors, ...keywords, ...(name === call.name ? [] : ['return_indices=True'])];
+    const head = `${binding(call, '', '')} = F.${snakeCase(name)}(`;
+    return fitting(`${head}${parts.join(', ')})`, `${head}\n    ${parts.join(', ')}\n)`);
+  };
+  const declare = ([name, values]: [string, Values]): string =>
+    nestedStatement(`${name} = torch.tensor(`, values, floatSpeller('python'), ', dtype=torch.float32)');
+  const body = [
+    ...Object.entries(tensors).map(declare),
+    ...calls.map(statement),
+    '',
+    declare(['shown', expected]),
+    'torch.testing.assert_close(output, shown, rtol=1e-5, atol=1e-5, equal_nan=True)',
+  ].join('\n');
+  return `${body.includes('math.') ? 'import math\n' : ''}import torch\nimport torch.nn.functional as F\n\n${body}`;
+}
+
+/** A program of operators that PyTorch has, in each language. */
+export function torchSnippets(program: Program): Snippets {
+  return { javascript: javascript(program), cpp: cpp(program), python: python(program) };
+}

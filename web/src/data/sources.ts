@@ -1,0 +1,47 @@
+import { signal } from '@preact/signals';
+
+/** Where the worker finds a photo or a data set. A visitor's own file has a blob: address. */
+export interface Source {
+  readonly name: string;
+  readonly url: string;
+  readonly credit?: string;
+}
+
+export type SourceKind = 'photo' | 'counts';
+
+const sample = (file: string, name: string, credit: string): Source => ({
+  name,
+  credit,
+  url: new URL(`samples/${file}`, document.baseURI).href,
+});
+
+/** The first of each kind stands in where a link names a file that only its author has. */
+export const SAMPLES: Record<SourceKind, Readonly<Record<string, Source>>> = {
+  photo: {
+    coffee: sample('coffee.jpg', 'Coffee, 720p', 'Photo: Rachel Michetti, CC0'),
+    chelsea: sample('chelsea.jpg', 'Chelsea the cat', 'Photo: Stefan van der Walt, CC0'),
+    astronaut: sample('astronaut.jpg', 'Eileen Collins', 'Photo: NASA, public domain'),
+    rocket: sample('rocket.jpg', 'Rocket', 'Photo: SpaceX, public domain'),
+    brick: sample('brick.jpg', 'Bricks', 'Texture: CC0Textures, CC0'),
+  },
+  counts: {
+    visits: sample('doctor-visits.csv', 'Doctor visits', 'Data: RAND Health Insurance Experiment, public domain'),
+  },
+};
+
+/** The choice that stands for the visitor's own file. */
+export const OWN = 'own';
+
+export const ownSources = signal<Partial<Record<SourceKind, Source>>>({});
+
+export function keepOwnSource(kind: SourceKind, source: Source): void {
+  const previous = ownSources.value[kind];
+  ownSources.value = { ...ownSources.value, [kind]: source };
+  if (previous) URL.revokeObjectURL(previous.url);
+}
+
+export function sourceOf(kind: SourceKind, choice: string): Source {
+  const source = (choice === OWN ? ownSources.value[kind] : SAMPLES[kind][choice]) ?? Object.values(SAMPLES[kind])[0];
+  if (!source) throw new Error(`There is no sample ${kind}.`);
+  return source;
+}

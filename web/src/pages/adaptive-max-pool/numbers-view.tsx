@@ -1,0 +1,123 @@
+import type { PoolWindow } from 'kernlet/trace';
+import { useResults, type ViewProps } from '../../app/page';
+import { columnsOf, fitToPlane, range, rowsOf, toCells, valueAt } from '../../data/cells';
+import { scaleOf } from '../../data/colours';
+import { formatNumber } from '../../data/format';
+import { CellsEditor } from '../../ui/cells-editor';
+import { ComparisonCard } from '../../ui/comparison';
+import { Card, Explanation, Figure, MarkLegend } from '../../ui/layout';
+import { NumberGrid, type Decoration, type Place } from '../../ui/number-grid';
+import { ResultFooter } from '../../ui/result-footer';
+import { SaveTensor } from '../../ui/save';
+import { INSPECT_HINT, useSelection } from '../../ui/use-selection';
+import { bracketRoom, Brackets } from './brackets';
+import { poolNumbers } from './compute';
+import type { PoolSettings } from './settings';
+
+const holds = ({ begin, end }: PoolWindow, cell: number): boolean => cell >= begin && cell < end;
+const isShared = (windows: readonly PoolWindow[], cell: number): boolean =>
+  windows.filter((window) => holds(window, cell)).length > 1;
+const interval = ({ begin, end }: PoolWindow): string => `[${begin}, ${end})`;
+
+function Formula({ cell, from, to, window }: { cell: number; from: number; to: number; window: PoolWindow }) {
+  return (
+    <>
+      [floor({cell} × {from} / {to}), ceil({cell + 1} × {from} / {to})) = <b>{interval(window)}</b>
+    </>
+  );
+}
+
+export function NumbersView(props: ViewProps<PoolSettings>) {
+  const { a, set } = props;
+  const { result, other } = useResults(props, poolNumbers);
+  const { input, output, unpooled, rowWindows, columnWindows } = result;
+  const [selected, onSelect] = useSelection(output);
+  const { rows, columns, source, value } = result.trace(selected);
+  const [row, column] = [Math.floor(selected / columnsOf(output)), selected % columnsOf(output)];
+  const width = columnsOf(input);
+  const scale = scaleOf([input, unpooled]);
+  const indices = toCells(result.indices);
+
+  const inWindow = (y: number, x: number): boolean => holds(rows, y) && holds(columns, x);
+  const decorate = (place: Place): Decoration => ({
+    marks: [
+      inWindow(place.row, place.column) && 'source',
+      (isShared(rowWindows, place.row) || isShared(columnWindows, place.column)) && 'hatched',
+      place.index === source && 'winner',
+    ],
+    badge: place.index === source ? `max #${source}` : undefined,
+  });
+  const candidates = range(input.data.length)
+    .filter((index) => inWindow(Math.floor(index / width), index % width))
+    .map((index) => formatNumber(valueAt(input, index)));
+
+  return (
+    <>
+      <Card title="Cell by cell" hint={INSPECT_HINT} actions={<SaveTensor name="adaptive-max-pool" result={output} />}>
+        <div class="figures">
+          <CellsEditor
+            name="input"
+            values={a.input}
+            shape={[1, 1, ...a.input.shape]}
+            scale={scale}
+            decorate={decorate}
+            gutter={[bracketRoom(columnWindows), bracketRoom(rowWindows)]}
+            overlay={
+              <div class="overlay">
+                <Brackets direction="across" windows={columnWindows} active={column} />
+                <Brackets direction="down" windows={rowWindows} active={row} />
+              </div>
+            }
+            onChange={(cells) => set({ input: fitToPlane(cells) })}
+          />
+          <Figure title="output" shape={output.shape}>
+            <NumberGrid name="output" values={output} {...{ scale, selected, onSelect }} />
+          </Figure>
+          <Figure title="indices" shape={indices.shape}>
+            <NumberGrid name="indices" values={indices} scale={null} {...{ selected, onSelect }} />
+          </Figure>
+        </div>
+        <MarkLegend marks={{ source: 'this window', hatched: 'shared by several windows' }} />
+        <Explanation
+          title={`output[${row}, ${column}]`}
+          steps={{
+            rows: <Formula cell={row} from={rowsOf(input)} to={rowsOf(output)} window={rows} />,
+            columns: <Formula cell={column} from={width} to={columnsOf(output)} window={columns} />,
+            winner: (
+              <>
+                max({candidates.join(', ')}) = <b>{formatNumber(value)}</b>
+              </>
+            ),
+            'flat index': (
+              <>
+                {Math.floor(source / width)} × {width} + {source % width} = <b>{source}</b>
+              </>
+            ),
+          }}
+        />
+        <ResultFooter
+          milliseconds={result.milliseconds}
+          scale={scale}
+          facts={{
+            'row windows': rowWindows.map(interval).join(' '),
+            'column windows': columnWindows.map(interval).join(' '),
+          }}
+        />
+      </Card>
+      {other && <ComparisonCard subject="unpooled map" a={unpooled} b={other.unpooled} />}
+      <Card title="Unpooled" hint="maxUnpool2d puts each winner back at its index, and zeros everywhere else.">
+        <Figure title="unpooled" shape={unpooled.shape}>
+          <NumberGrid
+            name="unpooled"
+            values={unpooled}
+            scale={scale}
+            decorate={({ index }) => {
+              const wins = indices.data.filter((winner) => winner === index).length;
+              return { marks: [index === source && 'source'], badge: wins > 1 ? `won ${wins}×` : undefined };
+            }}
+          />
+        </Figure>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { convTranspose2d, type Tensor } from 'kernlet';
+import { checkShowable } from '../../app/page';
+import { torchSnippets, type Snippets } from '../../code/torch-call';
+import { columnsOf, resize, rowsOf, toTensor, valueAt, type Cells } from '../../data/cells';
+import { timeRepeated } from '../../data/timing';
+import type { Ghosts, Place } from '../../ui/number-grid';
+import { geometryOf, resultShape, type ConvOptions, type ConvSettings } from './settings';
+
+export const inputOf = ({ input, inChannels }: ConvSettings): Cells =>
+  resize(input, [inChannels, rowsOf(input), columnsOf(input)], 1);
+
+export const weightOf = ({ weight, inChannels, groupOutputs, kernelSize }: ConvSettings): Cells =>
+  resize(weight, [inChannels, groupOutputs, ...kernelSize], 1);
+
+export function convolveNumbers(settings: ConvSettings) {
+  const cells = inputOf(settings);
+  const input = toTensor(cells, [1, ...cells.shape]);
+  const weight = toTensor(weightOf(settings));
+  const options = { ...geometryOf(settings), groups: settings.groups, bias: settings.bias && toTensor(settings.bias) };
+  checkShowable(resultShape(input.shape, weight, options));
+  checkShowable(resultShape(input.shape, weight, { ...options, padding: [0, 0] }));
+  const { value: output, milliseconds } = timeRepeated(() => convTranspose2d(input, weight, options));
+  return { input, weight, options, output, milliseconds };
+}
+
+export type Convolved = ReturnType<typeof convolveNumbers>;
+
+/** A result with the cells that the padding crops drawn around it. */
+export function withCrop(
+  input: Tensor<'float32'>,
+  weight: Tensor,
+  options: ConvOptions,
+): { values: Tensor<'float32'>; ghosts: Ghosts } {
+  const [top, left] = options.padding;
+  const uncropped = convTranspose2d(input, weight, { ...options, padding: 0 });
+  const value = ({ plane, row, column }: Place): number =>
+    valueAt(uncropped, (plane * rowsOf(uncropped) + row + top) * columnsOf(uncropped) + column + left);
+  const [bottom, right] = [Math.max(0, top - options.outputPadding[0]), Math.max(0, left - options.outputPadding[1])];
+  return { values: convTranspose2d(input, weight, options), ghosts: { top, left, bottom, right, value } };
+}
+
+/** Whether the output has this cell only because of `outputPadding`. */
+export function isGivenBack({ output, options: { outputPadding } }: Convolved, { index, row, column }: Place): boolean {
+  return index >= 0 && (row >= rowsOf(output) - outputPadding[0] || column >= columnsOf(output) - outputPadding[1]);
+}
+
+export function convSnippets(settings: ConvSettings): Snippets {
+  const { input, weight, options, output } = convolveNumbers(settings);
+  return torchSnippets({
+    tensors: { input, weight, ...(options.bias && { bias: options.bias }) },
+    calls: [
+      {
+        results: ['output'],
+        name: 'convTranspose2d',
+        tensors: ['input', 'weight'],
+        optionsClass: 'ConvTranspose2dFuncOptions',
+        options: settings,
+      },
+    ],
+    expected: output,
+  });
+}

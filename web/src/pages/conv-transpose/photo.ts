@@ -1,0 +1,22 @@
+import { convTranspose2d } from 'kernlet';
+import { generate, planesOf, resize, toTensor, valueAt } from '../../data/cells';
+import { checkDrawable, paintLike, photoJob, timeKernel } from '../../worker/photo-job';
+import { geometryOf, resultShape, type UpsampleSettings } from './settings';
+
+/** Gives every channel the weight's first kernel, scaled to keep the photo's brightness. */
+export const upsamplePhoto = photoJob((photo, settings: UpsampleSettings) => {
+  const kernel = resize(settings.weight, [1, 1, ...settings.kernelSize], 1);
+  const total = kernel.data.reduce((sum, value) => sum + value, 0);
+  const gain = total === 0 ? 1 : (settings.stride[0] * settings.stride[1]) / total;
+  const groups = planesOf(photo.tensor);
+  const weight = toTensor(
+    generate([groups, 1, ...settings.kernelSize], (index) => gain * valueAt(kernel, index % kernel.data.length)),
+  );
+  const options = { ...geometryOf(settings), groups };
+  checkDrawable(resultShape(photo.tensor.shape, weight, options));
+  const { value, milliseconds } = timeKernel(
+    () => photo.tensor,
+    (input) => convTranspose2d(input, weight, options),
+  );
+  return { picture: paintLike(photo, value), milliseconds };
+});

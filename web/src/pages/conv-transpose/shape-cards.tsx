@@ -1,0 +1,99 @@
+import { dot, link, text } from '@observablehq/plot';
+import { convTranspose2d } from 'kernlet';
+import { columnsOf, planesOf, range, rowsOf, toTensor } from '../../data/cells';
+import { scaleOf } from '../../data/colours';
+import { Card, Explanation, Facts } from '../../ui/layout';
+import { NumberGrid } from '../../ui/number-grid';
+import { INK, Plot } from '../../ui/plot';
+import type { Convolved } from './compute';
+import { ones } from './fields';
+
+interface Props {
+  result: Convolved;
+}
+
+export function SizeCard({ result: { input, weight, options, output } }: Props) {
+  const side = (axis: 0 | 1, sizeOf: typeof rowsOf) => {
+    const { stride, padding, dilation, outputPadding } = options;
+    const smallest = sizeOf(output) - outputPadding[axis];
+    const sizes = range(stride[axis]).map((extra) => smallest + extra);
+    return (
+      <>
+        ({sizeOf(input)} − 1) × {stride[axis]} − 2 × {padding[axis]} + {dilation[axis]} × ({sizeOf(weight)} − 1) +{' '}
+        {outputPadding[axis]} + 1 = <b>{sizeOf(output)}</b>
+        {sizes.length > 1 && (
+          <span class="aside">
+            Sizes {new Intl.ListFormat('en-GB').format(sizes.map(String))} convolve to {sizeOf(input)}; outputPadding
+            picks one.
+          </span>
+        )}
+      </>
+    );
+  };
+  return (
+    <Card title="Output size">
+      <Explanation
+        title="(in − 1) × stride − 2 × padding + dilation × (kernel − 1) + outputPadding + 1"
+        steps={{ height: side(0, rowsOf), width: side(1, columnsOf) }}
+      />
+    </Card>
+  );
+}
+
+export function OverlapCard({ result: { input, weight, options } }: Props) {
+  const plane = (like: typeof input) => toTensor(ones(1, 1, rowsOf(like), columnsOf(like)));
+  const overlap = convTranspose2d(plane(input), plane(weight), { ...options, groups: 1, bias: null });
+  const counts = [...new Set(overlap.data)].sort((first, second) => first - second);
+  return (
+    <Card title="Overlap" hint="How many stamps reach each cell. Uneven counts make a checkerboard; a 0 is a hole.">
+      <NumberGrid name="overlap" values={overlap} scale={scaleOf([overlap, { shape: [], data: [0] }])} />
+      <footer>
+        <Facts facts={{ 'overlap counts': counts.join(', ') }} />
+      </footer>
+    </Card>
+  );
+}
+
+const GROUP_INKS = [INK.main, INK.second, INK.third, INK.mark];
+
+export function WiringCard({ result: { input, weight, options, output } }: Props) {
+  const [inputs, outputs] = [planesOf(input), planesOf(output)];
+  const node = (side: 'in' | 'out', channel: number, count: number) => ({
+    x: side === 'in' ? 0 : 1,
+    y: channel - (count - 1) / 2,
+    name: `${side} ${channel}`,
+    group: Math.floor((channel * options.groups) / count),
+  });
+  const sources = range(inputs).map((channel) => node('in', channel, inputs));
+  const targets = range(outputs).map((channel) => node('out', channel, outputs));
+  const wires = sources.flatMap(({ y, group }) =>
+    targets.filter((target) => target.group === group).map((target) => ({ from: y, to: target.y, group })),
+  );
+  const reach = Math.max(inputs, outputs) / 2;
+  return (
+    <Card title="Wiring of groups" hint="Each line is one kernel of the weight. Channels mix only within a group.">
+      <Plot
+        label={`${inputs} input and ${outputs} output channels in ${options.groups} groups`}
+        options={() => ({
+          height: 60 + 64 * reach,
+          marginTop: 8,
+          marginBottom: 8,
+          marginLeft: 52,
+          marginRight: 60,
+          x: { axis: null },
+          y: { axis: null, domain: [reach, -reach] },
+          color: { type: 'categorical', domain: range(GROUP_INKS.length), range: GROUP_INKS },
+          marks: [
+            link(wires, { x1: 0, x2: 1, y1: 'from', y2: 'to', stroke: 'group', strokeWidth: 2, curve: 'bump-x' }),
+            dot([...sources, ...targets], { x: 'x', y: 'y', fill: 'group', r: 8 }),
+            text(sources, { x: 'x', y: 'y', text: 'name', dx: -14, textAnchor: 'end' }),
+            text(targets, { x: 'x', y: 'y', text: 'name', dx: 14, textAnchor: 'start' }),
+          ],
+        })}
+      />
+      <footer>
+        <Facts facts={{ kernels: planesOf(weight) }} />
+      </footer>
+    </Card>
+  );
+}

@@ -1,0 +1,50 @@
+import { affineGrid, gridSample, type Tensor } from 'kernlet';
+import { torchSnippets, type Call, type Snippets } from '../../code/torch-call';
+import { columnsOf, rowsOf, toTensor } from '../../data/cells';
+import { timeRepeated } from '../../data/timing';
+import { samplerOptions, thetaOf, type GridSampleSettings } from './settings';
+
+const affineOptions = ({ size, gridAlignCorners }: GridSampleSettings) => ({
+  size: [1, 1, ...size],
+  alignCorners: gridAlignCorners,
+});
+
+const smallTheta = (settings: GridSampleSettings): Tensor<'float32'> =>
+  thetaOf(settings, columnsOf(settings.input) / rowsOf(settings.input));
+
+export function sampleNumbers(settings: GridSampleSettings) {
+  const { points } = settings;
+  const input = toTensor(settings.input, [1, 1, ...settings.input.shape]);
+  const grid = points
+    ? toTensor(points, [1, ...points.shape])
+    : affineGrid(smallTheta(settings), affineOptions(settings));
+  const options = samplerOptions(settings);
+  const { value: output, milliseconds } = timeRepeated(() => gridSample(input, grid, options));
+  return { input, grid, options, output, milliseconds };
+}
+
+export type Sampled = ReturnType<typeof sampleNumbers>;
+
+export function gridSampleSnippets(settings: GridSampleSettings): Snippets {
+  const { input, grid, options, output } = sampleNumbers(settings);
+  const sample: Call = {
+    results: ['output'],
+    name: 'gridSample',
+    tensors: ['input', 'grid'],
+    optionsClass: 'GridSampleFuncOptions',
+    options,
+  };
+  if (settings.points) return torchSnippets({ tensors: { input, grid }, calls: [sample], expected: output });
+  const makeGrid: Call = {
+    results: ['grid'],
+    name: 'affineGrid',
+    tensors: ['theta'],
+    optionsClass: 'AffineGridFuncOptions',
+    options: affineOptions(settings),
+  };
+  return torchSnippets({
+    tensors: { input, theta: smallTheta(settings) },
+    calls: [makeGrid, sample],
+    expected: output,
+  });
+}

@@ -1,0 +1,119 @@
+import { gridSample, tensor } from 'kernlet';
+import { traceGridSample, type GridSampleTrace, type SampleAxis } from 'kernlet/trace';
+import { useResults, type ViewProps } from '../../app/page';
+import { columnsOf, fitToPlane, generate, replace, rowsOf, valueAt } from '../../data/cells';
+import { scaleOf } from '../../data/colours';
+import { formatCell, formatFactor, formatNumber, shortestFloat32 } from '../../data/format';
+import { CellsEditor, PasteButton } from '../../ui/cells-editor';
+import { ComparisonCard } from '../../ui/comparison';
+import { Card, Explanation, Figure, MarkLegend, Sum } from '../../ui/layout';
+import { NumberGrid, type Decoration, type Ghosts, type Place } from '../../ui/number-grid';
+import { ResultFooter } from '../../ui/result-footer';
+import { SaveTensor } from '../../ui/save';
+import { INSPECT_HINT, useSelection } from '../../ui/use-selection';
+import { sampleNumbers, type Sampled } from './compute';
+import { fitPoints } from './fields';
+import { SampleOverlay } from './sample-overlay';
+import type { GridSampleSettings } from './settings';
+
+/** What the padding mode puts around the input: the library's nearest sample at the centre of each ghost pixel. */
+function paddingGhosts({ input, options }: Sampled, ring: number): Ghosts {
+  const centreOf = (pixel: number, size: number): number =>
+    options.alignCorners ? (2 * pixel) / Math.max(size - 1, 1) - 1 : (2 * pixel + 1) / size - 1;
+  const sample = ({ row, column }: Place): number => {
+    const point = tensor([[[[centreOf(column, columnsOf(input)), centreOf(row, rowsOf(input))]]]]);
+    return gridSample(input, point, { ...options, mode: 'nearest' }).item();
+  };
+  // Zeros cannot be sampled beside an aligned axis of one pixel, where every coordinate reads that pixel.
+  return {
+    top: ring,
+    right: ring,
+    bottom: ring,
+    left: ring,
+    value: options.paddingMode === 'zeros' ? () => 0 : sample,
+  };
+}
+
+function tapDecoration({ taps }: GridSampleTrace, { index, row, column }: Place): Decoration {
+  const tap = taps.find(({ position }) => position[0] === column && position[1] === row);
+  if (tap) return { marks: [tap.weight === 0 ? 'idle' : 'source'], badge: `×${formatCell(tap.weight)}` };
+  return { marks: [index >= 0 && taps.some(({ source }) => source === index) && 'idle'] };
+}
+
+function Arithmetic({ trace, title }: { trace: GridSampleTrace; title: string }) {
+  const [x, y] = trace.axes;
+  const both = (part: keyof SampleAxis): string => `x = ${formatNumber(x[part])}, y = ${formatNumber(y[part])}`;
+  const moved = both('pixel') !== both('padded');
+  const terms = trace.taps.map(({ value, weight }) => `${formatFactor(weight)} × ${formatFactor(value)}`);
+  return (
+    <Explanation
+      title={title}
+      steps={{
+        'grid point': both('coordinate'),
+        'in pixels': both('pixel'),
+        'after padding': moved && both('padded'),
+        [terms.length === 1 ? '1 tap' : `${terms.length} taps`]: <Sum terms={terms} total={trace.value} />,
+      }}
+    />
+  );
+}
+
+export function NumbersView(props: ViewProps<GridSampleSettings>) {
+  const { a, set } = props;
+  const { result, other } = useResults(props, sampleNumbers);
+  const { input, grid, output, options } = result;
+  const [selected, select] = useSelection(output);
+  const trace = traceGridSample(input, grid, selected, options);
+  const ring = options.mode === 'bicubic' ? 2 : 1;
+  const scale = scaleOf([input, output]);
+  const movePoint = (x: number, y: number): void => {
+    const points = generate(grid.shape.slice(1), (index) => shortestFloat32(valueAt(grid, index)));
+    set({ points: replace(replace(points, 2 * selected, x), 2 * selected + 1, y) });
+  };
+  const title = `output[${Math.floor(selected / columnsOf(output))}, ${selected % columnsOf(output)}]`;
+
+  return (
+    <>
+      <Card
+        title="Cell by cell"
+        hint={`${INSPECT_HINT} Drag its orange point to sample somewhere else.`}
+        actions={<SaveTensor name="grid-sample" result={output} />}
+      >
+        <div class="figures">
+          <CellsEditor
+            name="input"
+            values={a.input}
+            shape={input.shape}
+            scale={scale}
+            ghosts={paddingGhosts(result, ring)}
+            gutter={[26, 40]}
+            decorate={(place) => tapDecoration(trace, place)}
+            overlay={<SampleOverlay sampled={result} trace={trace} ring={ring} onMove={movePoint} />}
+            onChange={(cells) => set({ input: fitToPlane(cells) })}
+          />
+          <Figure title="output" shape={output.shape}>
+            <NumberGrid name="output" values={output} scale={scale} selected={selected} onSelect={select} />
+            <div class="actions">
+              <PasteButton name="grid" accept={(cells) => set({ points: fitPoints(cells) })} />
+              {a.points && (
+                <button type="button" class="quiet small" onClick={() => set({ points: null })}>
+                  Use the affine grid
+                </button>
+              )}
+            </div>
+          </Figure>
+        </div>
+        <MarkLegend
+          marks={{
+            source: 'tap, with its weight',
+            idle: 'read through the padding, or with weight 0',
+            ghost: 'padding',
+          }}
+        />
+        <Arithmetic trace={trace} title={title} />
+        <ResultFooter milliseconds={result.milliseconds} scale={scale} />
+      </Card>
+      {other && <ComparisonCard subject="output" a={output} b={other.output} />}
+    </>
+  );
+}

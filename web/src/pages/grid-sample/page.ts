@@ -1,0 +1,97 @@
+import { operatorPage } from '../../app/operator-page';
+import { fitToPlane, matrix } from '../../data/cells';
+import { gridSampleSnippets } from './compute';
+import { GRID_GROUP, gridSampleFields } from './fields';
+import { NumbersView } from './numbers-view';
+import { PhotoView } from './photo-view';
+import type { GridSampleSettings } from './settings';
+
+const shapesTheGrid = (name: string): boolean =>
+  gridSampleFields().some((field) => field.name === name && field.group === GRID_GROUP);
+
+export const GridSamplePage = operatorPage<GridSampleSettings>({
+  title: 'Grid sampling',
+  subtitle: 'gridSample · affineGrid',
+  source: 'photo',
+  fields: gridSampleFields,
+  views: [
+    { id: 'numbers', label: 'Numbers', Component: NumbersView },
+    { id: 'photo', label: 'Photo', Component: PhotoView },
+  ],
+  takeCells: (cells) => ({ input: fitToPlane(cells) }),
+  alongWith: (name) => (shapesTheGrid(name) ? { points: null } : {}),
+  snippets: gridSampleSnippets,
+  presets: [
+    {
+      id: 'align-corners',
+      label: 'Mismatched corners',
+      question: 'Why does the identity transform change my numbers?',
+      answer:
+        'The grid puts −1 and 1 on the outer edges of the pixels, and the sampler reads them as centres. ' +
+        'Give both the same alignCorners, as B does, and 1, 2, 3, 4 comes back.',
+      settings: { input: matrix([1, 2, 3, 4]), size: [1, 4], alignCorners: true },
+      compare: { alignCorners: false },
+    },
+    {
+      id: 'taps',
+      label: 'Taps and padding',
+      question: 'Which pixels make one sample?',
+      answer: 'One for nearest, 4 for bilinear, 16 for bicubic. Past the edge, the padding mode supplies them.',
+      settings: { rotate: 25, zoom: 0.9, paddingMode: 'reflection' },
+    },
+    {
+      id: 'ties',
+      label: 'Nearest ties',
+      question: 'Which pixel does nearest pick exactly halfway?',
+      answer: 'The even one: the pixel positions 0.5, 1.5, 2.5 and 3.5 read 0, 2, 2 and 4.',
+      settings: { input: matrix([0, 1, 2, 3, 4]), size: [1, 4], mode: 'nearest', alignCorners: true },
+    },
+    {
+      id: 'overshoot',
+      label: 'Overshoot',
+      question: 'How can samples of 0 and 1 fall outside 0 to 1?',
+      answer: 'Bicubic’s outer weights are negative, so a step rings to −0.11 and 1.11. Nothing clamps it.',
+      settings: {
+        input: matrix([0, 0, 1, 1]),
+        size: [1, 10],
+        mode: 'bicubic',
+        paddingMode: 'border',
+        alignCorners: true,
+        gridAlignCorners: true,
+      },
+    },
+    {
+      id: 'shift',
+      label: 'Backwards shift',
+      question: 'Why does a positive shift move the picture left?',
+      answer: 'Theta says where each output pixel reads from. Reading further right brings the picture left.',
+      view: 'photo',
+      settings: { shiftX: 0.5 },
+    },
+    {
+      id: 'shear',
+      label: 'Sheared rotation',
+      question: 'Why does my rotation shear the photo?',
+      answer: 'Both axes run from −1 to 1, however long they are. B corrects theta for the aspect ratio.',
+      view: 'photo',
+      settings: { rotate: 30 },
+      compare: { keepAspect: true },
+    },
+    {
+      id: 'aliasing',
+      label: 'Aliasing',
+      question: 'Why do shrunken bricks turn to noise?',
+      answer: 'Bilinear reads four pixels however many it skips. Blur or pool the picture before you shrink it.',
+      view: 'photo',
+      settings: { photo: 'brick', zoom: 0.15, paddingMode: 'reflection' },
+    },
+    {
+      id: 'swirl',
+      label: 'Swirl and flow',
+      question: 'Does the grid have to be affine?',
+      answer: 'No. Each output pixel has a point of its own, so a swirl, a lens and optical flow are the same call.',
+      view: 'photo',
+      settings: { swirl: 2.5, lens: 0.3, paddingMode: 'reflection' },
+    },
+  ],
+});

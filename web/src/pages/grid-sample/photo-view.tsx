@@ -1,0 +1,33 @@
+import { useReported, type ViewProps } from '../../app/page';
+import { sourceOf } from '../../data/sources';
+import { PhotoCard } from '../../ui/photo-card';
+import type { Spot } from '../../ui/picture';
+import { useJob } from '../../worker/use-job';
+import { MAX_STROKES } from './fields';
+import type { GridSampleSettings } from './settings';
+
+export function PhotoView(props: ViewProps<GridSampleSettings>) {
+  const { a, b, set } = props;
+  const job = useReported(props, useJob('warpPhoto', { source: sourceOf('photo', a.photo), a, b }));
+  const paintFlow = (from: Spot, to: Spot, begins: boolean): void => {
+    const earlier = a.flow?.data.slice(0, begins ? undefined : -4) ?? [];
+    const stroke = [...from, ...to].map((position) => Number(position.toFixed(3)));
+    const data = [...earlier, ...stroke].slice(-4 * MAX_STROKES);
+    set({ flow: { shape: [data.length / 4, 4], data } });
+  };
+  return (
+    <PhotoCard
+      name="grid-sample"
+      hint="Drag on the result to brush flow into it, or use Shift and the arrow keys."
+      job={job}
+      photo={a.photo}
+      onPhoto={(photo) => set({ photo })}
+      onDrag={paintFlow}
+      actions={
+        <button type="button" class="quiet" disabled={!a.flow} onClick={() => set({ flow: null })}>
+          Clear flow
+        </button>
+      }
+    />
+  );
+}

@@ -1,0 +1,128 @@
+import { useMemo, useState } from 'preact/hooks';
+import { culprit } from '../../app/options-panel';
+import { useComparison } from '../../app/photo-view';
+import { useFiles } from '../../app/use-files';
+import { formatShape, formatTime } from '../../data/format';
+import { OWN, sourceOf } from '../../data/sources';
+import { sourceField, type Field } from '../../state/fields';
+import { usePageState, type PageStore } from '../../state/use-page-state';
+import { Control, ErrorText } from '../../ui/control';
+import { FileButton } from '../../ui/inputs';
+import { Facts } from '../../ui/layout';
+import { Placeholder, SourcePicker } from '../../ui/photo-card';
+import { CENTRE, PictureCanvas, type PictureProps } from '../../ui/picture';
+import { useJob } from '../../worker/use-job';
+import { homeFormat, namesOf, OPERATORS, type HomeSettings, type OperatorSummary } from './cards';
+
+interface TileProps {
+  store: PageStore<HomeSettings>;
+  probing: Pick<PictureProps, 'probe' | 'onProbe'>;
+}
+
+function OperatorTile({
+  operator,
+  fields,
+  store,
+  probing,
+}: TileProps & { operator: OperatorSummary; fields: readonly Field[] }) {
+  const settings = store.state.a;
+  // Only its own settings, so that another tile's control does not run it again.
+  const names = namesOf(operator);
+  const a = Object.fromEntries(Object.entries(settings).filter(([name]) => names.includes(name))) as HomeSettings;
+  const job = useComparison(operator.job, { source: sourceOf('photo', settings.photo), a, b: null });
+  const result = job.output?.a;
+  const fieldsOf = (chosen: readonly string[]): Field[] =>
+    chosen.flatMap((name) => fields.filter((field) => field.name === name));
+  const blamed = job.error && culprit(fieldsOf([...operator.main, ...operator.more]), job.error.message, store.edited);
+  const control = (field: Field) => (
+    <Control
+      key={field.name}
+      field={field}
+      value={settings[field.name as keyof HomeSettings]}
+      error={field === blamed ? job.error?.message : undefined}
+      onChange={(value) => store.set({ [field.name]: value })}
+    />
+  );
+  return (
+    <section class="card tile" aria-label={operator.title} data-busy={job.busy ? '' : undefined}>
+      <h2>
+        <a href={`#/${operator.path}`}>{operator.title}</a>
+      </h2>
+      <p class="hint">{operator.about}</p>
+      {result ? (
+        <>
+          <PictureCanvas picture={result.picture} label={`Result of ${operator.title}`} {...probing} />
+          <Facts
+            facts={{
+              shape: formatShape(result.picture.shape),
+              mean: result.mean,
+              'kernel time': formatTime(result.milliseconds),
+            }}
+          />
+        </>
+      ) : (
+        <Placeholder job={job} />
+      )}
+      <ErrorText text={blamed ? undefined : job.error?.message} />
+      {fieldsOf(operator.main).map(control)}
+      {operator.more.length > 0 && (
+        <details>
+          <summary>More options</summary>
+          {fieldsOf(operator.more).map(control)}
+          {result?.facts && <Facts facts={result.facts} />}
+        </details>
+      )}
+    </section>
+  );
+}
+
+function PhotoTile({ store, probing }: TileProps) {
+  const { photo } = store.state.a;
+  const source = sourceOf('photo', photo);
+  const job = useJob('originalPhoto', source);
+  const openFile = useFiles({ kind: 'photo', fitsGrid: () => false, onOpened: () => store.set({ photo: OWN }) });
+  return (
+    <section class="card tile" aria-label="The input" data-busy={job.busy ? '' : undefined}>
+      <h2>The input</h2>
+      <p class="hint">Pick a photo, or drop your own anywhere on the page.</p>
+      {job.output ? (
+        <>
+          <PictureCanvas picture={job.output} label="The input photo" {...probing} />
+          <Facts facts={{ shape: formatShape(job.output.shape), type: 'float32' }} />
+        </>
+      ) : (
+        <Placeholder job={job} />
+      )}
+      <ErrorText text={job.error?.message} />
+      <div class="actions">
+        <SourcePicker kind="photo" value={photo} onChange={(choice) => store.set({ photo: choice })} />
+        <FileButton label="Open a file…" accept="image/*,.npy" onFile={openFile} />
+      </div>
+      <p class="credit">{source.credit}</p>
+    </section>
+  );
+}
+
+export function HomePage() {
+  const format = useMemo(() => homeFormat(sourceField('photo', 'chelsea')), []);
+  const store = usePageState(format);
+  const [probe, onProbe] = useState(CENTRE);
+  const shared = { store, probing: { probe, onProbe } };
+  return (
+    <div class="home">
+      <header class="hero">
+        <h1>See what the operator did.</h1>
+        <p>
+          Five operators from PyTorch and TensorFlow, running here on WebAssembly SIMD. Open one to find the option
+          behind a shifted picture or an off-by-one shape, and leave with the code.
+        </p>
+      </header>
+      <div class="tiles">
+        <PhotoTile {...shared} />
+        {OPERATORS.map((operator) => (
+          <OperatorTile key={operator.path} operator={operator} fields={format.fields} {...shared} />
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Picture } from '../data/picture';
+import { OWN, ownSources, SAMPLES, sourceOf, type SourceKind } from '../data/sources';
+import type { Comparison } from '../worker/photo-job';
+import { useJob, type JobState } from '../worker/use-job';
+import { CROPPED_HINT } from './comparison';
+import { Card, ColourScale, Figure } from './layout';
+import { CENTRE, PictureCanvas, type PictureProps } from './picture';
+import { ResultFooter } from './result-footer';
+import { SavePicture } from './save';
+
+interface SourcePickerProps {
+  kind: SourceKind;
+  value: string;
+  onChange: (choice: string) => void;
+}
+
+export function SourcePicker({ kind, value, onChange }: SourcePickerProps) {
+  const own = ownSources.value[kind];
+  const choices = Object.entries({ ...SAMPLES[kind], ...(own && { [OWN]: own }) });
+  const shown = sourceOf(kind, value);
+  return (
+    <select
+      aria-label={kind === 'photo' ? 'Photo' : 'Data'}
+      value={choices.find(([, source]) => source === shown)?.[0]}
+      onChange={({ currentTarget }) => onChange(currentTarget.value)}
+    >
+      {choices.map(([id, { name }]) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+interface PicturesProps {
+  comparison: Comparison;
+  /** The title of the result. */
+  title?: string | undefined;
+  original?: Picture | undefined;
+  onDrag?: PictureProps['onDrag'];
+}
+
+/** A job's pictures under one probe: the result and its extras, or A, B and their difference. */
+export function Pictures({ comparison, title = 'output', original, onDrag }: PicturesProps) {
+  const { a, b, difference } = comparison;
+  const [probe, onProbe] = useState(CENTRE);
+  const figure = (label: string, picture: Picture, drag?: PictureProps['onDrag'], scale = false) => (
+    <Figure key={label} title={label} shape={picture.shape}>
+      <PictureCanvas {...{ picture, label, probe, onProbe }} onDrag={drag} />
+      {scale && <ColourScale scale={picture.scale} />}
+    </Figure>
+  );
+  const facts = { ...a.facts, mean: a.mean, ...(difference && { 'largest difference': difference.largest }) };
+  return (
+    <>
+      <div class="pictures">
+        {figure(b ? 'A' : title, a.picture, onDrag)}
+        {b && figure('B', b.picture)}
+        {difference && figure(a.compareBy ? `|A − B|, ${a.compareBy}` : '|A − B|', difference.picture, undefined, true)}
+        {original && figure('input', original)}
+        {!b && Object.entries(a.extras ?? {}).map(([label, picture]) => figure(label, picture))}
+      </div>
+      {difference?.cropped && <p class="hint">{CROPPED_HINT}</p>}
+      <ResultFooter milliseconds={a.milliseconds} scale={a.picture.scale} facts={facts} />
+    </>
+  );
+}
+
+interface PhotoCardProps extends Pick<PicturesProps, 'title' | 'onDrag'> {
+  /** Names the saved files. */
+  name: string;
+  hint: string;
+  job: JobState<Comparison>;
+  photo: string;
+  onPhoto: (photo: string) => void;
+  actions?: ComponentChildren;
+}
+
+export function PhotoCard({ name, hint, job, photo, onPhoto, actions, ...pictures }: PhotoCardProps) {
+  const source = sourceOf('photo', photo);
+  const original = useJob('originalPhoto', source);
+  const { output } = job;
+  return (
+    <Card
+      title="On a photo"
+      hint={hint}
+      busy={job.busy || original.busy}
+      actions={
+        <>
+          {actions}
+          <SourcePicker kind="photo" value={photo} onChange={onPhoto} />
+          {output && <SavePicture name={name} picture={output.a.picture} />}
+        </>
+      }
+    >
+      {output ? <Pictures {...pictures} comparison={output} original={original.output} /> : <Placeholder job={job} />}
+      <p class="credit">{source.credit}</p>
+    </Card>
+  );
+}
+
+/** Stands where a job's first output will be. */
+export function Placeholder({ job }: { job: JobState<unknown> }) {
+  return (
+    <div class="placeholder" aria-busy={!job.error}>
+      {job.error ? 'There is no picture for these options.' : 'Working…'}
+    </div>
+  );
+}

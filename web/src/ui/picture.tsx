@@ -1,0 +1,99 @@
+import type { TargetedKeyboardEvent, TargetedPointerEvent } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { clamp, range, valueAt } from '../data/cells';
+import { formatNumber } from '../data/format';
+import type { Picture } from '../data/picture';
+import { ARROWS } from './number-grid';
+
+/** A point of a picture, from 0 to 1 across and down. */
+export type Spot = readonly [number, number];
+export const CENTRE: Spot = [0.5, 0.5];
+
+export interface PictureProps {
+  picture: Picture;
+  label: string;
+  /** The pixel to read out. */
+  probe: Spot;
+  onProbe: (spot: Spot) => void;
+  /** Called throughout a drag; `begins` is true the first time. Shift and an arrow key make a short drag. */
+  onDrag?: ((from: Spot, to: Spot, begins: boolean) => void) | undefined;
+  loupe?: boolean;
+}
+
+const LOUPE_PIXELS = 15;
+const KEY_STEP = 0.02;
+
+export const toImage = ({ pixels, width, height }: Picture): ImageData => new ImageData(pixels, width, height);
+
+/** A picture on a canvas, with a loupe and the values of the pixel under the pointer. */
+export function PictureCanvas({ picture, label, probe, onProbe, onDrag, loupe = true }: PictureProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const lens = useRef<HTMLCanvasElement>(null);
+  const drag = useRef<{ from: Spot; begins: boolean } | null>(null);
+  const { width, height } = picture;
+  const x = clamp(Math.floor(probe[0] * width), 0, width - 1);
+  const y = clamp(Math.floor(probe[1] * height), 0, height - 1);
+
+  useLayoutEffect(() => canvas.current?.getContext('2d')?.putImageData(toImage(picture), 0, 0), [picture]);
+  useLayoutEffect(() => {
+    const context = lens.current?.getContext('2d');
+    const reach = (LOUPE_PIXELS - 1) / 2;
+    context?.clearRect(0, 0, LOUPE_PIXELS, LOUPE_PIXELS);
+    context?.putImageData(toImage(picture), reach - x, reach - y);
+  }, [picture, x, y]);
+
+  const spotOf = ({ currentTarget, clientX, clientY }: TargetedPointerEvent<HTMLElement>): Spot => {
+    const box = currentTarget.getBoundingClientRect();
+    return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
+  };
+  const press = (event: TargetedPointerEvent<HTMLElement>): void => {
+    onProbe(spotOf(event));
+    if (!onDrag || event.button !== 0) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    drag.current = { from: spotOf(event), begins: true };
+  };
+  const move = (event: TargetedPointerEvent<HTMLElement>): void => {
+    onProbe(spotOf(event));
+    if (!drag.current) return;
+    onDrag?.(drag.current.from, spotOf(event), drag.current.begins);
+    drag.current.begins = false;
+  };
+  const walk = (event: TargetedKeyboardEvent<HTMLElement>): void => {
+    const arrow = ARROWS[event.key];
+    if (!arrow) return;
+    event.preventDefault();
+    const moved = (across: number, down: number): Spot => [
+      clamp(probe[0] + arrow[0] * across, 0, 1),
+      clamp(probe[1] + arrow[1] * down, 0, 1),
+    ];
+    if (event.shiftKey && onDrag) onDrag(probe, moved(3 * KEY_STEP, 3 * KEY_STEP), true);
+    else onProbe(moved(Math.max(KEY_STEP, 1 / width), Math.max(KEY_STEP, 1 / height)));
+  };
+
+  const area = width * height;
+  const channels = range(Math.ceil(picture.data.length / area)).map((plane) => plane * area + y * width + x);
+  return (
+    <>
+      <div class="picture" style={{ '--aspect': width / height }} data-brush={onDrag && ''}>
+        <canvas
+          ref={canvas}
+          class={width < 400 ? 'pixelated' : undefined}
+          width={width}
+          height={height}
+          role="img"
+          aria-label={label}
+          tabIndex={0}
+          onPointerDown={press}
+          onPointerMove={move}
+          onLostPointerCapture={() => (drag.current = null)}
+          onKeyDown={walk}
+        />
+        <i class="probe" style={{ left: `${(100 * (x + 0.5)) / width}%`, top: `${(100 * (y + 0.5)) / height}%` }} />
+        {loupe && <canvas ref={lens} class="loupe" width={LOUPE_PIXELS} height={LOUPE_PIXELS} aria-hidden="true" />}
+      </div>
+      <p class="readout">
+        row {y}, column {x}: <b>{channels.map((index) => formatNumber(valueAt(picture, index), 4)).join('  ')}</b>
+      </p>
+    </>
+  );
+}

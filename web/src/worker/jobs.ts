@@ -1,0 +1,23 @@
+import type { Source } from '../data/sources';
+import { poolPhoto } from '../pages/adaptive-max-pool/photo';
+import { upsamplePhoto } from '../pages/conv-transpose/photo';
+import { warpPhoto } from '../pages/grid-sample/photo';
+import { loadCounts, scoreCounts, scorePhoto } from '../pages/poisson-loss/counts';
+import { concatPhoto } from '../pages/quantized-concat/photo';
+import { measureWorkload } from '../pages/speed/measure';
+import { originalPhoto } from './photo-job';
+import { loadPhoto } from './photos';
+
+/** What the worker can do. A job takes one plain value and gives one; `runJob` and `useJob` get its types. */
+export const jobs = {
+  checkPhoto: async (source: Source) => (await loadPhoto(source)).notices,
+  checkCounts: async (source: Source) => (await loadCounts(source)).notices,
+  originalPhoto,
+  warpPhoto,
+  upsamplePhoto,
+  poolPhoto,
+  scorePhoto,
+  scoreCounts,
+  concatPhoto,
+  measureWorkload,
+};

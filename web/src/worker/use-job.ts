@@ -1,0 +1,54 @@
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../data/format';
+import { encodeValue } from '../state/fields';
+import { runJob, type JobInput, type JobName, type JobOutput } from './client';
+import { JobError } from './protocol';
+
+export interface JobState<Output> {
+  /** The latest output. A refusal leaves it in place. */
+  readonly output: Output | undefined;
+  readonly error: JobError | undefined;
+  /** Whether a newer output is on its way. */
+  readonly busy: boolean;
+}
+
+// JSON alone would make NaN and the infinities all null.
+const keyOf = (input: unknown): string =>
+  JSON.stringify(input, (_, value: unknown) => (typeof value === 'number' ? encodeValue(value) : value));
+
+/**
+ * Keeps a job's output up to date with `input`, which is small plain data. One request is in the worker at a time;
+ * of those made meanwhile, only the newest is sent.
+ */
+export function useJob<Name extends JobName>(name: Name, input: JobInput<Name>): JobState<JobOutput<Name>> {
+  const key = keyOf(input);
+  const [done, setDone] = useState<{ key?: string; output?: JobOutput<Name>; error?: JobError }>({});
+  const line = useRef<{ running: boolean; next?: { key: string; input: JobInput<Name> } | undefined }>({
+    running: false,
+  });
+
+  useLayoutEffect(() => {
+    const requests = line.current;
+    requests.next = { key, input };
+    const drain = async (): Promise<void> => {
+      requests.running = true;
+      for (let request = requests.next; request; request = requests.next) {
+        requests.next = undefined;
+        const { key } = request;
+        try {
+          setDone({ key, output: await runJob(name, request.input) });
+        } catch (thrown) {
+          const error = thrown instanceof JobError ? thrown : new JobError(messageOf(thrown), 'a');
+          setDone((previous) => ({ ...previous, key, error }));
+        }
+      }
+      requests.running = false;
+    };
+    if (!requests.running) void drain();
+    return () => {
+      requests.next = undefined;
+    };
+  }, [name, key]);
+
+  return { output: done.output, error: done.error, busy: done.key !== key };
+}
