@@ -31,6 +31,10 @@ await main(() =>
     {
       native: () => ctest('native'),
       sanitize: () => ctest('sanitize'),
+      async simd128() {
+        await buildPreset('wasm', { targets: ['kernlet_tests'], configure: ['-DKERNLET_BUILD_TESTS=ON'] });
+        await run(process.execPath, ['build/wasm/tests/core/kernlet_tests.cjs', '--gtest_brief=1']);
+      },
       async node() {
         await buildPackage();
         await nodeTests('tests/js', 'tests/scripts');

@@ -6,8 +6,9 @@ include(FetchContent)
 # beside a system compiler, or the host's in a cross build) is found but does not.
 function(kernlet_find_usable result package target source)
   string(CONCAT project "cmake_minimum_required(VERSION 3.25)\nproject(probe CXX)\n"
-                "find_package(${package} CONFIG REQUIRED)\nadd_executable(probe probe.cpp)\n"
-                "target_compile_features(probe PRIVATE cxx_std_20)\ntarget_link_libraries(probe ${target})\n")
+                "find_package(${package} CONFIG QUIET)\nadd_executable(probe probe.cpp)\n"
+                "target_compile_features(probe PRIVATE cxx_std_20)\n"
+                "target_link_libraries(probe $<TARGET_NAME_IF_EXISTS:${target}>)\n")
   set(folder "${CMAKE_BINARY_DIR}/probe-${package}")
   if(NOT ${result})
     file(WRITE "${folder}/CMakeLists.txt" "${project}")

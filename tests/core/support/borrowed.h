@@ -14,7 +14,11 @@ enum class Placement : std::uint8_t {
   kBeforeGuardPage,
   kAfterGuardPage,
 };
+#ifdef __EMSCRIPTEN__
+inline constexpr std::array kPlacements{Placement::kUnaligned};  // No page of a WebAssembly memory can fault.
+#else
 inline constexpr std::array kPlacements{Placement::kUnaligned, Placement::kBeforeGuardPage, Placement::kAfterGuardPage};
+#endif
 
 /// A copy of a tensor in memory that Kernlet does not own, wrapped by `from_blob`.
 struct Borrowed {
