@@ -24,6 +24,9 @@ const MAX_ITEMS = 2 ** 20;
 /** Lets builders give their own snapshots. Each returns undefined for any other value. */
 export const snapshotters: ((value: object, taker: Snapshotter) => Snapshot)[] = [];
 
+/** Embind copies a string into the heap without checking that there was room, which only a short one survives. */
+const shorten = (text: string): string => text.slice(0, MAX_TEXT);
+
 export function keysOf(value: object): string[] {
   const keys = Object.keys(value);
   // Options may also be inherited, or be the getters of a class.
@@ -47,7 +50,7 @@ export class Snapshotter {
 
   take(value: unknown, name: string, depth = 0): Snapshot {
     if (value === undefined || value === null || typeof value === 'number' || typeof value === 'boolean') return value;
-    if (typeof value === 'string') return value.slice(0, MAX_TEXT);
+    if (typeof value === 'string') return shorten(value);
     if (typeof value === 'bigint') return Number(value);
     const taken = typeof value === 'object' && depth < MAX_DEPTH ? this.#takeObject(value, name, depth) : undefined;
     return taken ?? { kind: Kind.Other, text: describe(value) };
@@ -73,7 +76,7 @@ export class Snapshotter {
     }
     if (tagOf(value) !== 'Object') return undefined;
     const keys = keysOf(value);
-    return this.#spend(keys.length) ? this.record(value, keys, depth + 1) : undefined;
+    return this.#spend(keys.length) ? this.record(value, keys.map(shorten), depth + 1) : undefined;
   }
 
   #takeList(value: ArrayLike<unknown>, name: string, depth: number): Snapshot {

@@ -37,7 +37,7 @@ async function nodeWorkers(script: string): Promise<WorkerMaker> {
     thread.on('error', (error) => worker.onerror?.(error));
     // Lets Node exit by itself. While the workers start, the timeout keeps it alive.
     thread.unref();
-    return worker as PoolWorker;
+    return worker;
   };
 }
 
@@ -75,7 +75,7 @@ async function fillPool({ PThread: pool }: Native, count: number, makeWorker: Wo
 
 /** `wasmUrl` is that of the binary without threads; this one lies beside it. */
 export async function startWithThreads(threads: number, wasmUrl: string | undefined): Promise<void> {
-  if (!inNode() && Reflect.get(globalThis, 'crossOriginIsolated') !== true) {
+  if (!inNode() && !globalThis.crossOriginIsolated) {
     throw new Error(
       'threads need a cross-origin isolated page: serve it with Cross-Origin-Opener-Policy: same-origin and ' +
         'Cross-Origin-Embedder-Policy: require-corp',
