@@ -19,12 +19,14 @@ const emptyPage = `<!doctype html>
 
 /**
  * Serves a folder. At `/` is an empty page in which `import('kernlet')` works.
- * @param {{ port?: number, isolated?: boolean, folder?: string }} [options] Without a port, a free one is taken.
+ * @param {{ port?: number, isolated?: boolean, folder?: string, headers?: Record<string, string> }} [options]
+ *   Without a port, a free one is taken.
  * @returns {Promise<{ origin: string, close: () => void }>}
  */
-export async function serve({ port = 0, isolated = false, folder = root } = {}) {
+export async function serve({ port = 0, isolated = false, folder = root, headers = {} } = {}) {
   const files = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
+    response.setHeaders(new Map(Object.entries(headers)));
     if (isolated) {
       response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
       response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp');

@@ -1,0 +1,3 @@
+import { firstCall } from './first-call.js';
+
+onmessage = ({ data }) => firstCall(data).then(postMessage, (error) => postMessage(String(error)));
