@@ -1,6 +1,7 @@
 export { tensor, type NestedValues } from './create.js';
 export type { DataArrays, DType, DTypeOfData, FloatType, TensorData } from './dtype.js';
 export { KernletError } from './error.js';
+export * from './gradients.js';
 export * from './image.js';
 export * from './init.js';
 export * from './memory.js';

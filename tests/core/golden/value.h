@@ -36,12 +36,13 @@ class Value {
     return convert(static_cast<T*>(nullptr));
   }
 
-  /// Fills an options struct through its `fields()`. Null gives the defaults.
+  /// Fills an options struct through its `fields()`, leaving out the key `except`. Null gives the defaults.
   template <class Options>
-  Options options() const {
+  Options options(const std::string& except = "") const {
     Options result;
     std::map<std::string, Value> unread;
     for (const auto& [key, value] : members()) unread.emplace(snake_case(key), value);
+    unread.erase(except);
     Options::fields([&]<class T>(const char* name, T Options::* member, const auto&...) {
       if (const auto given = unread.extract(name)) result.*member = given.mapped().template as<T>();
     });
