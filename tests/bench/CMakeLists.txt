@@ -3,14 +3,11 @@ if(NOT TARGET kernlet_reference)
 endif()
 
 # Copied for the same reason as xsimd: Emscripten must not see the rest of the host's include folder.
-find_path(KERNLET_JSON_DIR nlohmann/json.hpp HINTS ${KERNLET_XSIMD_DIR} NO_CMAKE_FIND_ROOT_PATH)
-if(NOT KERNLET_JSON_DIR)
-  FetchContent_Declare(json GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.12.0 GIT_SHALLOW ON
-                       SOURCE_SUBDIR include)
-  FetchContent_MakeAvailable(json)
-  set(KERNLET_JSON_DIR ${json_SOURCE_DIR}/include)
-endif()
-file(COPY ${KERNLET_JSON_DIR}/nlohmann DESTINATION json-include)
+kernlet_require_json()
+get_target_property(json_folders nlohmann_json::nlohmann_json INTERFACE_INCLUDE_DIRECTORIES)
+string(REGEX REPLACE "^\\$<BUILD_INTERFACE:([^>]*)>.*" "\\1" json_folders "${json_folders}")
+list(GET json_folders 0 json_folder)
+file(COPY ${json_folder}/nlohmann DESTINATION json-include)
 
 add_library(kernlet_workloads STATIC native/calls.cpp native/inputs.cpp)
 target_include_directories(kernlet_workloads SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/json-include)
@@ -31,7 +28,7 @@ if(EMSCRIPTEN)
   add_executable(kernlet_multiply_add native/multiply_add.cpp)
   set_target_properties(kernlet_multiply_add PROPERTIES OUTPUT_NAME multiply_add SUFFIX .wasm)
   target_compile_options(kernlet_multiply_add PRIVATE -msimd128)
-  target_link_options(kernlet_multiply_add PRIVATE --no-entry -sEXPORTED_FUNCTIONS=_multiply_add)
+  target_link_options(kernlet_multiply_add PRIVATE -fwasm-exceptions --no-entry -sEXPORTED_FUNCTIONS=_multiply_add)
   return()
 endif()
 

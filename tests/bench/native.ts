@@ -9,7 +9,7 @@ import { nativeKernlet, startProgram } from './lib/programs.ts';
 import type { Entrant } from './lib/protocol.ts';
 import { digits, every, geometricMean, onAverage, publish, times } from './lib/report.ts';
 import { coldStarts, efficiency, figures, isTiny, threadScaling } from './lib/sections.ts';
-import { batchOfOne, named, tinyConcat, tinyConvolution, tinyWorkloads } from './lib/variants.ts';
+import { batchOfOne, gradientWorkloads, named, tinyConcat, tinyConvolution, tinyWorkloads } from './lib/variants.ts';
 import { type Workload, workloads } from './workloads.ts';
 
 const kernlet = nativeKernlet('Kernlet');
@@ -34,10 +34,17 @@ function pythonPeers(threads: number) {
   };
 }
 
+/** The operators, or with --gradients their backward passes. */
 async function oneThread(options: Options): Promise<void> {
   const { torch, tensorflow, sameLayoutMs, anyLayoutMs } = pythonPeers(1);
   const entrants = [kernlet, torch, tensorflow];
-  const { rows, versions } = await compare(select(workloads, options), entrants, paceOf(options.quick), kernlet);
+  const chosen = select(options.gradients ? gradientWorkloads : workloads, options);
+  const { rows, versions } = await compare(
+    chosen,
+    entrants,
+    paceOf(options.quick),
+    options.gradients ? undefined : kernlet,
+  );
 
   const ours = (row: Row) => bestOf(row, kernlet, 'function');
   const sameLayout = figures(rows, (row) => sameLayoutMs(row) / ours(row));
@@ -57,9 +64,15 @@ async function oneThread(options: Options): Promise<void> {
     'Same layout': times(geometricMean(sameLayout)),
     'Best layout': times(geometricMean(anyLayout)),
   });
-  const limits = efficiency(rows, kernlet, 'function', 'module');
-  const tables = [{ caption: "Milliseconds a call, and the peer's time over Kernlet's:", rows: cells }, limits.table];
+  const tables = [{ caption: "Milliseconds a call, and the peer's time over Kernlet's:", rows: cells }];
+  if (options.gradients) {
+    const targets = onAverage("Against PyTorch's backward in NCHW", sameLayout, 1.5);
+    publish('native-gradients', options, { versions, tables, targets, raw: rows });
+    return;
+  }
 
+  const limits = efficiency(rows, kernlet, 'function', 'module');
+  tables.push(limits.table);
   if (!options.quick && !options.only) {
     const choose = (entrant: Entrant): [Workload, Workload] =>
       entrant === tensorflow ? [tinyConcat, named('qconcat-skip')] : [tinyConvolution, named('deconv-unet')];
@@ -84,7 +97,7 @@ async function severalThreads(options: Options, threads: number): Promise<void> 
     { ...kernlet, forms },
     { ...nativeKernlet(`${threads} threads`, threads), forms },
   ];
-  const chosen = select([...workloads, batchOfOne, ...tinyWorkloads], options);
+  const chosen = select(options.gradients ? gradientWorkloads : [...workloads, batchOfOne, ...tinyWorkloads], options);
   const { rows, versions } = await compare(chosen, [...pair, torch, tensorflow], paceOf(options.quick, threads));
 
   const over = (peerMs: (row: Row) => number) => (row: Row) => peerMs(row) / bestOf(row, pair[1]);
@@ -96,11 +109,16 @@ async function severalThreads(options: Options, threads: number): Promise<void> 
   }));
   const main = rows.filter((row) => !isTiny(row) && row.workload !== batchOfOne);
   table.rows.push({
-    Workload: 'geometric mean, without batch1 and tiny',
+    Workload: `geometric mean of ${main.length}`,
     'Same layout': times(geometricMean(figures(main, over(sameLayoutMs)))),
     'Best layout': times(geometricMean(figures(main, over(anyLayoutMs)))),
   });
-  publish('native-threads', options, { versions, tables: [table], targets, raw: rows });
+  publish(options.gradients ? 'native-gradients-threads' : 'native-threads', options, {
+    versions,
+    tables: [table],
+    targets,
+    raw: rows,
+  });
 }
 
 await runBenchmark(

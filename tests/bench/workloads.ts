@@ -4,6 +4,8 @@ import list from './workloads.json' with { type: 'json' };
 interface Common {
   name: string;
   about: string;
+  /** Times the operator's gradients instead. Only the native benchmark has these. */
+  backward?: boolean;
 }
 
 export interface Convolution extends Common {

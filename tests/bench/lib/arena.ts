@@ -114,7 +114,7 @@ export async function compare(workloads: Workload[], entrants: Entrant[], pace: 
   const rows: Row[] = [];
   try {
     for (const workload of workloads) {
-      if (process.stderr.isTTY) process.stderr.write(`${workload.name}\x1b[K\r`);
+      process.stderr.write(`${workload.name} `);
       const entered = [];
       for (const entrant of entrants) {
         for (const form of entrant.forms(workload)) {

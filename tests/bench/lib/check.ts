@@ -1,7 +1,12 @@
 // Whether two contestants computed the same thing. Accuracy itself is the tests' job.
 import type { Workload } from '../workloads.ts';
 
-function allowance(workload: Workload, codeError: number) {
+function allowance(workload: Workload, values: Float32Array, codeError: number) {
+  if (workload.backward) {
+    // Gradients range from millionths, for a mean, to thousands, for a grid.
+    const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    return { absolute: 1e-5 * largest, relative: 0, strays: 0 };
+  }
   switch (workload.op) {
     case 'quantizedConcat':
       return { absolute: codeError, relative: 0, strays: 0 };
@@ -21,7 +26,7 @@ function allowance(workload: Workload, codeError: number) {
 /** Says how two outputs differ, or gives '' if they agree. */
 export function disagreement(workload: Workload, first: Float32Array, second: Float32Array, codeError = 0): string {
   if (first.length !== second.length || first.length === 0) return `${first.length} values against ${second.length}`;
-  const { absolute, relative, strays } = allowance(workload, codeError);
+  const { absolute, relative, strays } = allowance(workload, first, codeError);
   let [wrong, example] = [0, ''];
   for (let index = 0; index < first.length; index++) {
     const [a, b] = [first[index] ?? NaN, second[index] ?? NaN];

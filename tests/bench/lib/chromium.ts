@@ -1,11 +1,11 @@
-// Contestants that are pages, each in a Chromium context, and so a process, of its own.
+// Contestants that are pages, each in a Chromium tab, and so a process, of its own.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 
-import { type Browser, chromium, type Page } from '@playwright/test';
+import { type BrowserContext, chromium } from '@playwright/test';
 import { build } from 'esbuild';
 
 import { chromiumLaunchOptions, ensureChromium } from '../../../scripts/lib/chromium.mjs';
@@ -41,31 +41,41 @@ async function openSink() {
   };
 }
 
-/** WebAssembly memories never shrink, so their size is their peak. */
-async function wasmBytes(page: Page): Promise<number> {
-  const session = await page.context().newCDPSession(page);
-  const { result: prototype } = await session.send('Runtime.evaluate', { expression: 'WebAssembly.Memory.prototype' });
-  const { objects } = await session.send('Runtime.queryObjects', { prototypeObjectId: prototype.objectId ?? '' });
-  const { result } = await session.send('Runtime.callFunctionOn', {
-    objectId: objects.objectId,
-    functionDeclaration: 'function () { return this.reduce((sum, { buffer }) => sum + buffer.byteLength, 0); }',
-  });
-  return result.value as number;
-}
+// Notes each memory that a module imports or exports. They never shrink, so their size is their peak.
+const WATCH_MEMORIES = `
+  const memories = new Set();
+  globalThis.wasmBytes = () => [...memories].reduce((sum, { buffer }) => sum + buffer.byteLength, 0) || NaN;
+  for (const name of ['instantiate', 'instantiateStreaming']) {
+    const original = WebAssembly[name];
+    WebAssembly[name] = async (source, imports = {}) => {
+      const result = await original(source, imports);
+      const shared = [(result.instance ?? result).exports, ...Object.values(imports)].flatMap(Object.values);
+      for (const value of shared) if (value instanceof WebAssembly.Memory) memories.add(value);
+      return result;
+    };
+  }`;
+
+const PATIENCE_MS = 60_000;
 
 async function openPage(
-  browser: Browser,
+  context: BrowserContext,
   origin: string,
   sink: Awaited<ReturnType<typeof openSink>>,
   name: string,
   threads: number,
 ): Promise<Contestant> {
-  const page = await browser.newPage();
+  const page = await context.newPage();
+  await page.addInitScript(WATCH_MEMORIES);
   await page.goto(origin);
-  const send = (command: Command) =>
-    page.evaluate(`import('/build/bench/site/${name}.js').then((page) => page.default(${JSON.stringify(command)}))`);
+  async function send(command: Command): Promise<unknown> {
+    const text = JSON.stringify(command);
+    const timer = setTimeout(() => void page.close({ reason: `${name} did not answer ${text}` }), PATIENCE_MS);
+    const answer = page.evaluate(`import('/build/bench/site/${name}.js').then((page) => page.default(${text}))`);
+    return answer.finally(() => clearTimeout(timer));
+  }
   // The first evaluation in a page also installs Playwright's helpers, which is not the library's time.
-  await page.evaluate('0');
+  // The pause lets the browser finish opening the tab.
+  await page.evaluate('new Promise((resolve) => setTimeout(resolve, 100))');
   const began = performance.now();
   const version = (await send({ action: 'start', threads })) as string | undefined;
   return {
@@ -73,7 +83,7 @@ async function openPage(
     startMs: performance.now() - began,
     send,
     output: (slot) => send({ action: 'save', slot, to: sink.url }).then(sink.latest),
-    peakBytes: () => wasmBytes(page),
+    peakBytes: () => page.evaluate<number>('wasmBytes()'),
     close: () => page.close(),
   };
 }
@@ -88,10 +98,13 @@ export async function withChromium(body: (chromium: Chromium) => Promise<void>):
   const browser = await chromium.launch(chromiumLaunchOptions());
   const [plain, isolating, sink] = await Promise.all([serve(), serve({ isolated: true }), openSink()]);
   try {
+    // One window, kept open: a new one spends seconds of CPU on its own interface. Nothing is served as cacheable.
+    const context = await browser.newContext();
+    await context.newPage();
     await body({
       version: `Chromium ${browser.version()}`,
       open: (page, { threads = 1, isolated = threads > 1 } = {}) =>
-        openPage(browser, (isolated ? isolating : plain).origin, sink, page, threads),
+        openPage(context, (isolated ? isolating : plain).origin, sink, page, threads),
     });
   } finally {
     await browser.close();

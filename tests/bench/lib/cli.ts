@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { main, root, ScriptError } from '../../../scripts/lib/process.mjs';
 import type { Workload } from '../workloads.ts';
 
-/** Everything that the benchmarks generate is under here. */
+/** Where inputs, models, pages and results go. */
 export const cachePath = (...parts: string[]): string => path.join(root, 'build', 'bench', ...parts);
 
 const usage = `Options:
@@ -14,12 +14,21 @@ const usage = `Options:
   --prepare        build, install and generate what is needed, then stop
   --no-build       time what is already built
   --threads <n>    bench and bench:native: how many threads to compare with one
+  --gradients      bench:native: the backward passes instead
   --target <name>  bench:sweep: native or wasm alone`;
 
 function parse() {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean', default: false }] as const;
   try {
-    const options = { only: text, threads: text, target: text, quick: flag, prepare: flag, 'no-build': flag };
+    const options = {
+      only: text,
+      threads: text,
+      target: text,
+      gradients: flag,
+      quick: flag,
+      prepare: flag,
+      'no-build': flag,
+    };
     const { values } = parseArgs({ options });
     const threads = values.threads === undefined ? undefined : Number(values.threads);
     if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {

@@ -61,5 +61,5 @@ export async function startProgram(program: string, args: string[], threads = 1)
 export const nativeKernlet = (name: string, threads = 1): Entrant => ({
   name,
   start: () => startProgram(builtFile('native', 'kernlet_contestant'), [], threads),
-  forms: ({ op }) => (op === 'convTranspose2d' ? ['function', 'module'] : ['function']),
+  forms: ({ op, backward }) => (op === 'convTranspose2d' && !backward ? ['function', 'module'] : ['function']),
 });

@@ -41,6 +41,8 @@ export const times = (ratio: number): string => (Number.isFinite(ratio) ? `${dig
 export const percent = (share: number): string => (Number.isFinite(share) ? `${(100 * share).toFixed(0)}%` : '–');
 export const mebibytes = (bytes: number): string => digits(bytes / 2 ** 20);
 
+const trimmed = (figure: string) => figure.replace(/\d+\.\d+/, (number) => String(Number(number)));
+
 export const geometricMean = (figures: Figure[]): number =>
   Math.exp(figures.reduce((sum, { value }) => sum + Math.log(value), 0) / figures.length);
 
@@ -56,18 +58,20 @@ export function every(
   const missed = sorted.filter((figure) => !(margin(figure) >= 0));
   const named = (missed.length > 0 ? missed.slice(0, 6) : sorted.slice(0, 1)).map((f) => `${f.name} ${show(f.value)}`);
   if (missed.length > named.length) named.push(`${missed.length - named.length} more`);
-  const limit = 'min' in bound ? `at least ${show(bound.min)}` : `at most ${show(bound.max)}`;
+  const limit = 'min' in bound ? `at least ${trimmed(show(bound.min))}` : `at most ${trimmed(show(bound.max))}`;
   return named.length > 0 ? [{ goal: `${goal}: ${limit}`, measured: named.join(', '), met: missed.length === 0 }] : [];
 }
 
 export function onAverage(goal: string, figures: Figure[], min: number): Target[] {
   if (figures.length === 0) return [];
   const mean = geometricMean(figures);
-  return [{ goal: `${goal}, geometric mean: at least ${times(min)}`, measured: times(mean), met: mean >= min }];
+  return [{ goal: `${goal}, geometric mean: at least ${min}×`, measured: times(mean), met: mean >= min }];
 }
 
 function markdownTable({ caption, rows }: Table): string {
-  const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))].map((heading) => {
+  const filled = rows.flatMap((row) => Object.keys(row).filter((heading) => row[heading] !== '–'));
+  const headings = [...new Set(rows.flatMap((row) => Object.keys(row)))].filter((heading) => filled.includes(heading));
+  const columns = headings.map((heading) => {
     const cells = rows.map((row) => row[heading] ?? '');
     const width = Math.max(3, heading.length, ...cells.map((cell) => cell.length));
     const numeric = cells.every((cell) => /^([-\d–]|$)/.test(cell));

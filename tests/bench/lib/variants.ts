@@ -27,6 +27,10 @@ export const tinyWorkloads = [
 /** The other workloads that keep threads busy with arithmetic have a batch of one already. */
 export const batchOfOne = changed(named('deconv-dcgan'), 'deconv-dcgan-batch1', { input: [1, 256, 8, 8] });
 
+export const gradientWorkloads = workloads
+  .filter(({ op }) => op !== 'quantizedConcat')
+  .map((workload) => ({ ...workload, backward: true }));
+
 /** The workload with the height and width of its images changed. */
 function resized(workload: Workload, resize: (side: number) => number): object {
   const at = (shape: number[], first: number) =>

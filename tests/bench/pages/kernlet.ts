@@ -8,7 +8,7 @@ import { harness, type Library } from './harness.ts';
 const FLOPS_PER_CALL = 4e6;
 
 async function multiplyAdd(flops: number): Promise<() => void> {
-  const { instance } = await WebAssembly.instantiateStreaming(fetch('/build/bench/wasm/tests/bench/multiply_add.wasm'));
+  const { instance } = await WebAssembly.instantiateStreaming(fetch('/build/bench-wasm/tests/bench/multiply_add.wasm'));
   const spin = instance.exports.multiply_add as (flops: number, factor: number) => number;
   return () => {
     for (let left = flops; left > 0; left -= FLOPS_PER_CALL) spin(Math.min(left, FLOPS_PER_CALL), 0.5);

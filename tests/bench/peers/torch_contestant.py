@@ -17,6 +17,15 @@ def start(threads: int) -> str:
     return f"PyTorch {torch.__version__}"
 
 
+def backward_of(forward: Call, wanted: list[torch.Tensor]) -> Call:
+    """The backward pass alone, of a graph that is kept. native/calls.cpp makes the same incoming gradient."""
+    for tensor in wanted:
+        tensor.requires_grad_()
+    output = forward()[0]
+    incoming = torch.empty_like(output).copy_((torch.arange(output.numel()) * 37 % 101 / 50 - 1).view(output.shape))
+    return lambda: torch.autograd.grad(output, wanted, incoming, retain_graph=True)
+
+
 def prepare(workload: Workload, form: str, arrays: list[np.ndarray]) -> Call:
     # Cloned into PyTorch's own aligned memory.
     tensors = [torch.from_numpy(array).clone() for array in arrays]
@@ -32,7 +41,11 @@ def prepare(workload: Workload, form: str, arrays: list[np.ndarray]) -> Call:
         results = function(*tensors, **options)
         return results if isinstance(results, tuple) else (results,)
 
-    return call
+    return (
+        backward_of(call, tensors[:1] if workload["op"] == "poissonNllLoss" else tensors)
+        if "backward" in workload
+        else call
+    )
 
 
 serve(start, prepare)
