@@ -9,16 +9,17 @@ const emscriptenVersion = '4.0.9';
 const emscripten = { name: 'emscripten', packages: [`emscripten=${emscriptenVersion}`, 'clang=21'] };
 // conda-forge's Emscripten comes with Binaryen 117, which lacks options that its -O3 link passes.
 const binaryen = { name: 'binaryen', packages: ['binaryen=121'] };
+const json = 'nlohmann_json=3.12';
 // No GoogleTest or Google Benchmark here: conda-forge's need a newer libstdc++ than most system compilers link.
 const buildTools = {
   name: 'build',
-  packages: ['cmake=4.4', 'ninja=1.13', 'xsimd=14.2', 'nlohmann_json=3.12'],
+  packages: ['cmake=4.4', 'ninja=1.13', 'xsimd=14.2', json],
   programs: ['cmake', 'ctest', 'ninja'],
 };
 // A second native compiler, for ThreadSanitizer, the fuzzers and clang-tidy, with libraries built for its C++ library.
 const clangTools = {
   name: 'clang',
-  packages: ['clangxx=21', 'clang-tools=21', 'compiler-rt=21', 'llvm-openmp', 'gtest=1.18', 'benchmark=1.9'],
+  packages: ['clangxx=21', 'clang-tools=21', 'compiler-rt=21', 'llvm-openmp', 'gtest=1.18', 'benchmark=1.9', json],
   programs: ['clang++', 'clang-format', 'clang-tidy'],
 };
 const ruff = { name: 'ruff', packages: ['ruff=0.16'], programs: ['ruff'] };
