@@ -10,6 +10,7 @@ const TYPES = {
   number: ['number', 'number'],
   pair: ['number | readonly number[]', '[number, number]'],
   optionalPair: ['number | readonly (number | null)[]', '[number | null, number | null]'],
+  numberPair: ['number | readonly number[]', '[number, number]'],
   shape: ['readonly number[]', 'number[]'],
   numbers: ['readonly number[]', 'number[]'],
   tensor: ['TensorLike', 'TensorLike'],
@@ -25,7 +26,7 @@ function typesOf(field) {
 
 /** @param {Field} field */
 function comment(field) {
-  const pair = /pair/i.test(field.type) ? ' One integer, or `[height, width]`.' : '';
+  const pair = /pair/i.test(field.type) ? ' One number, or `[height, width]`.' : '';
   const fallback = field.default === null ? '' : ` Default: \`${JSON.stringify(field.default)}\`.`;
   return `  /** ${field.help}${pair}${fallback} */`;
 }

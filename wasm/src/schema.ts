@@ -7,10 +7,20 @@ export interface OptionField {
   /** The setter in C++. */
   readonly cppName: string;
   /**
-   * A `pair` is one integer or `[height, width]`; in an `optionalPair` a side may be `null`. A `shape` is an array of
-   * integers, and `numbers` one of any numbers.
+   * A `pair` is one integer or `[height, width]`; in an `optionalPair` a side may be `null`, and in a `numberPair` a
+   * fraction. A `shape` is an array of integers, and `numbers` one of any numbers.
    */
-  readonly type: 'boolean' | 'integer' | 'number' | 'pair' | 'optionalPair' | 'shape' | 'numbers' | 'choice' | 'tensor';
+  readonly type:
+    | 'boolean'
+    | 'integer'
+    | 'number'
+    | 'pair'
+    | 'optionalPair'
+    | 'numberPair'
+    | 'shape'
+    | 'numbers'
+    | 'choice'
+    | 'tensor';
   /** Whether `null` may stand for "none". */
   readonly nullable: boolean;
   readonly required: boolean;

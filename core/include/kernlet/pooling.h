@@ -1,6 +1,9 @@
 #pragma once
 
-#include <kernlet/adaptive_max_pool2d.h>
+#include <kernlet/options.h>
+#include <kernlet/tensor.h>
+
+#include <tuple>
 
 namespace kernlet::nn::functional {
 
@@ -35,7 +38,19 @@ Tensor max_pool2d(const Tensor& input, const MaxPool2dFuncOptions& options);
 /// The maxima, and the int64 indices that `max_unpool2d` takes.
 std::tuple<Tensor, Tensor> max_pool2d_with_indices(const Tensor& input, const MaxPool2dFuncOptions& options);
 
-using AdaptiveAvgPool2dFuncOptions = AdaptiveMaxPool2dOptions;
+struct AdaptiveAvgPool2dFuncOptions {
+  AdaptiveAvgPool2dFuncOptions() = default;
+  AdaptiveAvgPool2dFuncOptions(OptionalPair output_size) : output_size_(output_size) {}
+
+  KERNLET_OPTION(OptionalPair, output_size, std::nullopt, std::nullopt);
+
+  static constexpr int kPositional = 1;
+  static constexpr int kRequired = 1;
+  static void fields(auto&& field) {
+    field("output_size", &AdaptiveAvgPool2dFuncOptions::output_size_,
+          "Height and width of the result. A side left empty keeps the input's size.");
+  }
+};
 
 /// The mean of each of the windows that `adaptive_max_pool2d` would use.
 Tensor adaptive_avg_pool2d(const Tensor& input, const AdaptiveAvgPool2dFuncOptions& options);
