@@ -7,68 +7,138 @@ namespace {
 
 constexpr int kRunVectors = kRunLength / kLanes;
 
-/// Enough sums to keep the multipliers busy, and few enough to stay in registers.
-constexpr int runs_at_once(int rows) {
-  if (kLanes == 8) return rows >= 3 ? 3 : 4;
-  if (kFusesMultiplyAdd) return 2;
-  return rows >= 3 ? 1 : 2;
+/// How many runs' sums fit in the registers, beside a run's inputs and a weight.
+constexpr int runs_in_registers(int rows) { return kFusesMultiplyAdd || rows == 1 ? 3 : 1; }
+
+KERNLET_INLINE Floats load_staged(const float* start, std::int32_t byte_offset, int vector) {
+  return load(reinterpret_cast<const float*>(reinterpret_cast<const char*>(start) + byte_offset) + vector * kLanes);
 }
 
+/// A block with its addresses worked out. Little is left to do between one pass of the innermost loop and the next,
+/// which matters, as that loop's end is mispredicted and the multipliers have only a few dozen cycles queued.
+template <int Rows>
+struct Rowset {
+  const std::int32_t* offsets;
+  const std::int32_t* end;
+  const float* weights;
+  float* results[Rows];
+  float bias[Rows];
+  bool has_bias;
+};
+
 template <int Rows, int Runs>
-KERNLET_INLINE void multiply_runs(const ConvBlock& block, const std::int32_t* runs) {
+KERNLET_INLINE void multiply_runs(const Rowset<Rows>& rows, const float* staged, const ptrdiff_t* runs) {
   constexpr int kVectors = Runs * kRunVectors;
-  Floats sums[Rows][kVectors];
-  const char* starts[Runs];
-  KERNLET_UNROLL
-  for (int run = 0; run < Runs; ++run) starts[run] = reinterpret_cast<const char*>(block.staged + runs[run]);
+  const auto position = [&](int v) { return runs[v / kRunVectors] + v % kRunVectors * kLanes; };
+  Floats::register_type sums[Rows][kVectors];
   KERNLET_UNROLL
   for (int row = 0; row < Rows; ++row) {
     KERNLET_UNROLL
-    for (int v = 0; v < kVectors; ++v) sums[row][v] = Floats(block.bias[row]);
+    for (int v = 0; v < kVectors; ++v) {
+      sums[row][v] = rows.has_bias ? Floats(rows.bias[row]) : load(rows.results[row] + position(v));
+    }
   }
 
-  const auto add_tap = [&](ptrdiff_t offset, const float* weights) __attribute__((always_inline)) {
-    Floats inputs[kVectors];
+  const std::int32_t* offset = rows.offsets;
+  const float* weights = rows.weights;
+  do {
+    Floats::register_type inputs[kVectors];
     KERNLET_UNROLL
     for (int v = 0; v < kVectors; ++v) {
-      inputs[v] = load(reinterpret_cast<const float*>(starts[v / kRunVectors] + offset) + v % kRunVectors * kLanes);
+      inputs[v] = in_register(load_staged(staged + runs[v / kRunVectors], *offset, v % kRunVectors));
     }
     KERNLET_UNROLL
     for (int row = 0; row < Rows; ++row) {
       const Floats weight(weights[row]);
       KERNLET_UNROLL
-      for (int v = 0; v < kVectors; ++v) sums[row][v] = xsimd::fma(inputs[v], weight, sums[row][v]);
+      for (int v = 0; v < kVectors; ++v) sums[row][v] = xsimd::fma(Floats(inputs[v]), weight, Floats(sums[row][v]));
     }
-  };
-  const float* weights = block.weights;
-  const std::int32_t* offset = block.offsets;
-  for (const std::int32_t* const end = offset + block.depth; offset != end; ++offset, weights += Rows) {
-    add_tap(*offset, weights);
-  }
+    weights += Rows;
+  } while (++offset != rows.end);
 
   KERNLET_UNROLL
   for (int row = 0; row < Rows; ++row) {
     KERNLET_UNROLL
-    for (int v = 0; v < kVectors; ++v) {
-      store(block.results[row] + runs[v / kRunVectors] + v % kRunVectors * kLanes, sums[row][v]);
-    }
+    for (int v = 0; v < kVectors; ++v) store(rows.results[row] + position(v), Floats(sums[row][v]));
   }
 }
 
 template <int Rows>
-void multiply(const ConvBlock& job) {
-  constexpr int kRuns = runs_at_once(Rows);
-  const ConvBlock block = job;
-  ptrdiff_t run = 0;
-  for (; run + kRuns <= block.run_count; run += kRuns) multiply_runs<Rows, kRuns>(block, block.runs + run);
-  if constexpr (kRuns > 2) {
-    if (run + 2 <= block.run_count) {
-      multiply_runs<Rows, 2>(block, block.runs + run);
-      run += 2;
+void multiply_block(const ConvProduct& job, const ConvBlock& block, const float* weights, const std::int32_t* runs,
+                    ptrdiff_t count) {
+  Rowset<Rows> rows;
+  rows.offsets = job.offsets + block.first_offset;
+  rows.end = rows.offsets + block.taps * job.channels;
+  rows.weights = weights;
+  rows.has_bias = job.bias != nullptr;
+  KERNLET_UNROLL
+  for (int row = 0; row < Rows; ++row) {
+    rows.results[row] = job.results + block.results[row];
+    rows.bias[row] = rows.has_bias ? job.bias[block.channels[row]] : 0;
+  }
+  const float* const staged = job.staged;
+  const std::int32_t* const end = runs + count;
+  if constexpr (runs_in_registers(Rows) == 3) {
+    // Of four, two and two are quicker than three and one.
+    for (; end - runs >= 3 && (Rows == 1 || end - runs != 4); runs += 3) {
+      const ptrdiff_t three[] = {runs[0], runs[1], runs[2]};
+      multiply_runs<Rows, 3>(rows, staged, three);
+    }
+    for (; Rows > 1 && end - runs >= 2; runs += 2) {
+      const ptrdiff_t two[] = {runs[0], runs[1]};
+      multiply_runs<Rows, 2>(rows, staged, two);
     }
   }
-  if constexpr (kRuns > 1) {
-    if (run < block.run_count) multiply_runs<Rows, 1>(block, block.runs + run);
+  for (; runs != end; ++runs) {
+    const ptrdiff_t one = *runs;
+    multiply_runs<Rows, 1>(rows, staged, &one);
+  }
+}
+
+// Called through a table so that they stay apart: each needs every register, and V8 optimises a function only
+// between calls of it.
+constexpr decltype(&multiply_block<1>) kByRows[] = {multiply_block<1>, multiply_block<2>, multiply_block<3>,
+                                                    multiply_block<4>};
+
+void multiply(const ConvProduct& job) {
+  for (ptrdiff_t run = 0, count = 0; run < job.run_count; run += count) {
+    const ptrdiff_t left = job.run_count - run;
+    count = left <= kRunsAtOnce + 1 ? left : kRunsAtOnce;
+    const float* weights = job.weights;
+    for (const ConvBlock* block = job.blocks; block != job.blocks + job.block_count; ++block) {
+      kByRows[block->rows - 1](job, *block, weights, job.runs + run, count);
+      weights += block->rows * block->taps * job.channels;
+    }
+  }
+}
+
+template <int Vectors>
+KERNLET_INLINE void sum_phase(const ConvPhase& phase, ptrdiff_t position, Floats bias, Floats::register_type* sums) {
+  KERNLET_UNROLL
+  for (int v = 0; v < Vectors; ++v) sums[v] = bias;
+  const float* const start = phase.staged + position;
+  ptrdiff_t k = 0;
+  do {
+    const Floats weight(phase.weights[k]);
+    KERNLET_UNROLL
+    for (int v = 0; v < Vectors; ++v)
+      sums[v] = xsimd::fma(load_staged(start, phase.offsets[k], v), weight, Floats(sums[v]));
+  } while (++k != phase.depth);
+}
+
+template <int Phases, int Vectors>
+KERNLET_INLINE void multiply_cells(const ConvPhase* phases, ptrdiff_t position, Floats bias, float* target) {
+  Floats::register_type sums[Phases][Vectors];
+  KERNLET_UNROLL
+  for (int phase = 0; phase < Phases; ++phase) sum_phase<Vectors>(phases[phase], position, bias, sums[phase]);
+  KERNLET_UNROLL
+  for (int v = 0; v < Vectors; ++v) {
+    if constexpr (Phases == 1) {
+      store(target + v * kLanes, Floats(sums[0][v]));
+    } else {
+      store(target + 2 * v * kLanes, xsimd::zip_lo(Floats(sums[0][v]), Floats(sums[1][v])));
+      store(target + (2 * v + 1) * kLanes, xsimd::zip_hi(Floats(sums[0][v]), Floats(sums[1][v])));
+    }
   }
 }
 
@@ -83,11 +153,78 @@ KERNLET_INLINE void for_each_row(const BoxCopy& box, const MoveRow& move_row) {
   }
 }
 
+template <int Phases>
+KERNLET_INLINE void multiply_rows(const BoxCopy& job, const ConvPhase* given, Floats bias) {
+  constexpr int kWide = 4;
+  const BoxCopy box = job;
+  const ConvPhase phases[] = {given[0], given[Phases - 1]};
+  const ptrdiff_t whole = box.columns / Phases >= kLanes ? box.columns / Phases : 0;
+  for_each_row(box, [&](ptrdiff_t from, float* target) __attribute__((always_inline)) {
+    ptrdiff_t i = 0;
+    for (; i + kWide * kLanes <= whole; i += kWide * kLanes) {
+      KERNLET_UNROLL
+      for (int cell = 0; cell < Phases * kWide * kLanes; cell += 16)
+        prefetch(target + Phases * i + cell, box.next_target);
+      multiply_cells<Phases, kWide>(phases, from + i, bias, target + Phases * i);
+    }
+    for (; i < whole; i += kLanes) {
+      const ptrdiff_t start = lesser(i, whole - kLanes);
+      multiply_cells<Phases, 1>(phases, from + start, bias, target + Phases * start);
+    }
+    // Lanes past the row's end read the staged plane's spare run, and are dropped.
+    if (const ptrdiff_t rest = box.columns - Phases * whole; rest > 0) {
+      float cells[Phases * kLanes];
+      multiply_cells<Phases, 1>(phases, from + whole, bias, cells);
+      for (ptrdiff_t cell = 0; cell < rest; ++cell) target[Phases * whole + cell] = cells[cell];
+    }
+  });
+}
+
+/// The usual upsampling, a kernel of 4 at a stride of 2, has so few taps that they all stay in registers.
+void multiply_four_taps(const BoxCopy& job, const ConvPhase* phases, Floats bias) {
+  const BoxCopy box = job;
+  const float* inputs[8];
+  Floats::register_type weights[8];
+  KERNLET_UNROLL
+  for (int i = 0; i < 8; ++i) {
+    inputs[i] = phases[i / 4].staged + phases[i / 4].offsets[i % 4] / ptrdiff_t{sizeof(float)};
+    weights[i] = Floats(phases[i / 4].weights[i % 4]);
+  }
+  for_each_row(box, [&](ptrdiff_t from, float* target) __attribute__((always_inline)) {
+    for_each_vector(box.columns / 2, [&](ptrdiff_t x) __attribute__((always_inline)) {
+      Floats even = bias;
+      Floats odd = bias;
+      KERNLET_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        even = xsimd::fma(load(inputs[i] + from + x), Floats(weights[i]), even);
+        odd = xsimd::fma(load(inputs[i + 4] + from + x), Floats(weights[i + 4]), odd);
+      }
+      prefetch(target + 2 * x, box.next_target);
+      store(target + 2 * x, xsimd::zip_lo(even, odd));
+      store(target + 2 * x + kLanes, xsimd::zip_hi(even, odd));
+    });
+  });
+}
+
+void multiply_into(const BoxCopy& box, const ConvPhase* phases, int phase_count, float bias) {
+  if (phase_count == 1) {
+    multiply_rows<1>(box, phases, Floats(bias));
+  } else if (phases[0].depth == 4 && phases[1].depth == 4 && box.columns % 2 == 0 && box.columns >= 2 * kLanes) {
+    multiply_four_taps(box, phases, Floats(bias));
+  } else {
+    multiply_rows<2>(box, phases, Floats(bias));
+  }
+}
+
 void copy(const BoxCopy& job) {
   const BoxCopy box = job;
   if (box.source_steps.column == 1 && box.target_steps.column == 1 && box.columns >= kLanes) {
     for_each_row(box, [&](ptrdiff_t from, float* target) {
-      for_each_vector(box.columns, [&](ptrdiff_t i) { store(target + i, load(box.source + from + i)); });
+      for_each_vector(box.columns, [&](ptrdiff_t i) {
+        prefetch(box.source + from + i, box.next_source);
+        prefetch(target + i, box.next_target);
+        store(target + i, load(box.source + from + i));
+      });
     });
     return;
   }
@@ -112,6 +249,7 @@ void interleave(const BoxCopy& job, const float* odd) {
     for_each_vector(vectorised, [&](ptrdiff_t i) {
       const Floats first = load(box.source + from + i);
       const Floats second = load(odd + from + i);
+      prefetch(target + 2 * i, box.next_target);
       store(target + 2 * i, xsimd::zip_lo(first, second));
       store(target + 2 * i + kLanes, xsimd::zip_hi(first, second));
     });
@@ -147,7 +285,8 @@ bool pack(const WeightPacking& packing) {
 }  // namespace
 
 extern const ConvolutionKernels kConvolution{
-    .multiply = {multiply<1>, multiply<2>, multiply<3>, multiply<4>},
+    .multiply = multiply,
+    .multiply_into = multiply_into,
     .copy = copy,
     .interleave = interleave,
     .pack = pack,

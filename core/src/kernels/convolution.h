@@ -7,21 +7,47 @@ namespace kernlet::kernels {
 
 /// Positions are computed in runs of this many.
 inline constexpr int kRunLength = 8;
+/// This many runs go through all blocks together, while their inputs are in the first-level cache.
+inline constexpr int kRunsAtOnce = 6;
 /// The most rows (output channels, or phases of them) that share one pass over the input.
 inline constexpr int kBlockRows = 4;
 
-/// results[row][p] = bias[row] + the sum over k of weights[k][row] * staged[p + offsets[k]], for each p of each run.
+/// Rows that read the same staged cells.
 struct ConvBlock {
+  std::int32_t rows;
+  /// For each input channel.
+  std::int32_t taps;
+  std::int32_t first_offset;
+  /// Of each row: its channel, and where its results start.
+  std::int32_t channels[kBlockRows];
+  std::int32_t results[kBlockRows];
+};
+
+/// For each row of each block, and each position p of each run:
+/// results[row][p] += the sum over k of weights[k][row] * staged[p + offsets[k]].
+struct ConvProduct {
   const float* staged;
+  std::ptrdiff_t channels;
   /// The first position of each run.
   const std::int32_t* runs;
   std::ptrdiff_t run_count;
+  const ConvBlock* blocks;
+  std::ptrdiff_t block_count;
   /// In bytes, which saves WebAssembly a shift in the innermost loop.
   const std::int32_t* offsets;
-  std::ptrdiff_t depth;
+  /// Block after block.
   const float* weights;
-  float bias[kBlockRows];
-  float* results[kBlockRows];
+  /// What each channel's results start from; null to add to those already there.
+  const float* bias;
+  float* results;
+};
+
+/// One phase of one output channel, for a kernel that computes it straight into the output.
+struct ConvPhase {
+  const float* staged;
+  const std::int32_t* offsets;
+  const float* weights;
+  std::ptrdiff_t depth;
 };
 
 struct Steps {
@@ -39,6 +65,9 @@ struct BoxCopy {
   std::ptrdiff_t images;
   std::ptrdiff_t rows;
   std::ptrdiff_t columns;
+  /// How far on the next box will be, for prefetching.
+  std::ptrdiff_t next_source = 0;
+  std::ptrdiff_t next_target = 0;
 };
 
 /// Puts each block's weights together, channel after channel.
@@ -54,8 +83,9 @@ struct WeightPacking {
 };
 
 struct ConvolutionKernels {
-  /// By the number of rows, less one.
-  void (*multiply[kBlockRows])(const ConvBlock&);
+  void (*multiply)(const ConvProduct&);
+  /// Computes a box of the output from one phase, or from two that take turns along a row. It has no source.
+  void (*multiply_into)(const BoxCopy&, const ConvPhase* phases, int phase_count, float bias);
   void (*copy)(const BoxCopy&);
   /// Fills the target's even columns from the source and its odd ones from `odd`, which is laid out alike.
   void (*interleave)(const BoxCopy&, const float* odd);

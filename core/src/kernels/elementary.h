@@ -11,24 +11,27 @@ inline constexpr float kLn2High = 0.693359375F;
 inline constexpr float kLn2Low = -2.12194440e-4F;
 
 /// Coefficients from the highest power down. Those below are minimax fits of the relative error.
-template <class... Rest>
-KERNLET_INLINE Floats polynomial(Floats x, float highest, Rest... rest) {
-  Floats sum(highest);
-  ((sum = xsimd::fma(sum, x, Floats(rest))), ...);
+template <Word Highest, Word... Rest>
+KERNLET_INLINE Floats polynomial(Floats x) {
+  Floats sum = constant<Highest>();
+  ((sum = xsimd::fma(sum, x, constant<Rest>())), ...);
   return sum;
 }
 
 KERNLET_INLINE Floats exp(Floats x) {
-  const bool ordinary = xsimd::all(xsimd::abs(x) < Floats(86.0F));
+  const bool ordinary = xsimd::all(x * x < constant<86.0F * 86.0F>());
   if (!ordinary) [[unlikely]] {
-    x = keep_min(keep_max(x, Floats(-105.0F)), Floats(90.0F));
+    x = keep_min(keep_max(x, constant<-105.0F>()), constant<90.0F>());
   }
   // exp(x) = 2^n exp(r)
-  const Floats biased = xsimd::fma(x, Floats(1.44269504F), Floats(kRoundingBias));
-  const Floats n = biased - Floats(kRoundingBias);
-  const Floats r = xsimd::fma(n, Floats(-kLn2Low), xsimd::fma(n, Floats(-kLn2High), x));
-  const Floats exp_r =
-      polynomial(r, 0.00138145592F, 0.00836873613F, 0.041668389F, 0.166665211F, 0.49999994F, 1.0F, 1.0F);
+  const Floats biased = xsimd::fma(x, constant<1.44269504F>(), constant<kRoundingBias>());
+  const Floats n = biased - constant<kRoundingBias>();
+  const Floats r = xsimd::fma(n, constant<-kLn2Low>(), xsimd::fma(n, constant<-kLn2High>(), x));
+  // Even and odd powers apart, for two short chains instead of a long one.
+  const Floats r2 = r * r;
+  const Floats series = xsimd::fma(polynomial<0.00836873613F, 0.166665211F>(r2), r,
+                                   polynomial<0.00138145592F, 0.041668389F, 0.49999994F>(r2));
+  const Floats exp_r = xsimd::fma(series, r2, r) + constant<1.0F>();
   if (ordinary) [[likely]] {
     return from_bits(bits_of(exp_r) + (bits_of(biased) << 23));
   }
@@ -41,24 +44,24 @@ KERNLET_INLINE Floats exp(Floats x) {
 /// log(x * 2^extra), for positive normal x.
 KERNLET_INLINE Floats log_of_normal(Floats x, Ints extra) {
   // x = 2^n (1 + f), with 1 + f from sqrt(1/2) to sqrt(2)
-  const Ints exponent = (bits_of(x) - bits_of(Floats(0.70710678F))) >> 23;
-  const Floats f = from_bits(bits_of(x) - (exponent << 23)) - Floats(1.0F);
+  const Ints exponent = (bits_of(x) - bits_of(constant<0.70710678F>())) >> 23;
+  const Floats f = from_bits(bits_of(x) - (exponent << 23)) - constant<1.0F>();
   const Floats n = xsimd::to_float(exponent + extra);
   const Floats f2 = f * f;
-  // Even and odd powers apart, for two short chains instead of a long one.
-  const Floats series = xsimd::fma(polynomial(f2, 0.087348409F, 0.149179757F, 0.199620724F, 0.333339512F), f,
-                                   polynomial(f2, -0.143075258F, -0.165705085F, -0.250017554F, -0.499999911F));
-  return xsimd::fma(n, Floats(0.69314718F), xsimd::fma(series, f2, f));
+  const Floats series = xsimd::fma(polynomial<0.087348409F, 0.149179757F, 0.199620724F, 0.333339512F>(f2), f,
+                                   polynomial<-0.143075258F, -0.165705085F, -0.250017554F, -0.499999911F>(f2));
+  return xsimd::fma(n, constant<0.69314718F>(), xsimd::fma(series, f2, f));
 }
 
 KERNLET_INLINE Floats log(Floats x) {
-  const Floats infinity(__builtin_inff());
-  const Mask normal = x >= Floats(0x1p-126F);
-  if (xsimd::all(normal & (x < infinity))) [[likely]] {
+  // Adding 1 to the exponent leaves only the positive normal numbers above 2^24 as integers.
+  if (xsimd::all(bits_of(x) + int_constant<1 << 23>() > int_constant<(1 << 24) - 1>())) [[likely]] {
     return log_of_normal(x, Ints(0));
   }
+  const Floats infinity(__builtin_inff());
+  const Mask normal = x >= constant<0x1p-126F>();
   const Floats finite =
-      log_of_normal(xsimd::select(normal, x, x * Floats(0x1p23F)), Ints(-23) & bits_of(ones_where(~normal)));
+      log_of_normal(xsimd::select(normal, x, x * constant<0x1p23F>()), Ints(-23) & bits_of(ones_where(~normal)));
   const Floats special = xsimd::select(x == Floats(0.0F), -infinity, x | ones_where(x < Floats(0.0F)));
   return xsimd::select((x > Floats(0.0F)) & (x < infinity), finite, special);
 }

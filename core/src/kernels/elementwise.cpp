@@ -7,11 +7,11 @@ namespace {
 
 KERNLET_INLINE Floats tanh(Floats x) {
   const Floats size = xsimd::abs(x);
-  const Floats decay = exp(keep_min(size, Floats(10.0F)) * Floats(-2.0F));
-  const Floats far = (Floats(1.0F) - decay) / (Floats(1.0F) + decay);
+  const Floats decay = exp(keep_min(size, constant<10.0F>()) * constant<-2.0F>());
+  const Floats far = (constant<1.0F>() - decay) / (constant<1.0F>() + decay);
   // Near 0 that difference cancels, and the Taylor series is short.
-  const Floats near = size * polynomial(x * x, 62.0F / 2835, -17.0F / 315, 2.0F / 15, -1.0F / 3, 1.0F);
-  return xsimd::select(size < Floats(0.25F), near, far) | (x & Floats(-0.0F));
+  const Floats near = size * polynomial<62.0F / 2835, -17.0F / 315, 2.0F / 15, -1.0F / 3, 1.0F>(x * x);
+  return xsimd::select(size < constant<0.25F>(), near, far) | (x & constant<-0.0F>());
 }
 
 /// The loads of operands that `formula` ignores are optimised away.
@@ -45,7 +45,7 @@ void apply(const ElementwiseBlock<float>& block) {
     case Formula::kTanh:
       return map(block, [](Floats x, Floats, Floats) { return tanh(x); });
     case Formula::kSigmoid:
-      return map(block, [](Floats x, Floats, Floats) { return Floats(1.0F) / (Floats(1.0F) + exp(-x)); });
+      return map(block, [](Floats x, Floats, Floats) { return constant<1.0F>() / (constant<1.0F>() + exp(-x)); });
   }
 }
 

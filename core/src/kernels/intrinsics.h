@@ -102,6 +102,14 @@ KERNLET_INLINE Bytes look_up(Bytes table, Bytes indices) { return wasm_i8x16_swi
 #endif
 #endif
 
+/// Stops g++ from keeping a loaded vector on the stack, to load it again for each use.
+KERNLET_INLINE Floats::register_type in_register(Floats::register_type values) {
+#ifdef __x86_64__
+  asm("" : "+x"(values));
+#endif
+  return values;
+}
+
 /// NaN becomes `low`.
 KERNLET_INLINE Floats clamp(Floats values, Floats low, Floats high) { return keep_min(high, keep_max(low, values)); }
 

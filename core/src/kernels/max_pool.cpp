@@ -28,6 +28,8 @@ void halve(const HalvedRows& job) {
     for_each_vector(rows.columns, [&](ptrdiff_t column) {
       const ptrdiff_t corner = 2 * (row * rows.width + column);
       const float* const top = rows.plane + corner;
+      prefetch(top, 4 * rows.width);
+      prefetch(top, 5 * rows.width);
       const FloatsPair upper = deinterleave(load(top), load(top + kLanes));
       const FloatsPair lower = deinterleave(load(top + width), load(top + width + kLanes));
       const Floats others[] = {upper.second, lower.first, lower.second};
@@ -47,21 +49,14 @@ void halve(const HalvedRows& job) {
         }
       }
       const ptrdiff_t cell = row * rows.columns + column;
+      prefetch(rows.values + cell, 256);
       store(rows.values + cell, best);
       if (rows.indices != nullptr) {
+        prefetch(rows.indices + cell, 256);
         store_indices(rows.indices + cell, step + even_lanes + Ints(static_cast<std::int32_t>(corner)));
       }
     });
   }
-}
-
-KERNLET_INLINE float largest_lane(Floats values) {
-  if constexpr (kLanes == 8) {
-    const auto [even, odd] = deinterleave(values, values);
-    values = keep_max(even, odd);
-  }
-  values = keep_max(values, shuffle_quads<2, 3, 0, 1>(values, values));
-  return keep_max(values, shuffle_quads<1, 0, 3, 2>(values, values)).first();
 }
 
 ptrdiff_t find_first(const WideWindows& job, const float* plane, float value) {
@@ -74,41 +69,76 @@ ptrdiff_t find_first(const WideWindows& job, const float* plane, float value) {
   return job.first_cell;
 }
 
+/// Takes the cells from `cell` on into `best` and `sum`, but for some of the last kLanes before `end`.
+KERNLET_INLINE void pool_run(const float* cell, const float* end, Floats& best, Floats& sum) {
+  for (; end - cell >= 8 * kLanes; cell += 8 * kLanes) {
+    Floats maxima[4];
+    Floats sums[4];
+    KERNLET_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const Floats a = load(cell + 2 * i * kLanes);
+      const Floats b = load(cell + (2 * i + 1) * kLanes);
+      maxima[i] = keep_max(a, b);
+      sums[i] = a + b;
+    }
+    best = keep_max(best, keep_max(keep_max(maxima[0], maxima[1]), keep_max(maxima[2], maxima[3])));
+    sum += (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  }
+  for (; end - cell > kLanes; cell += kLanes) {
+    best = keep_max(best, load(cell));
+    sum += load(cell);
+  }
+}
+
 bool wide(const WideWindows& windows) {
   const WideWindows job = windows;
-  Floats sums[] = {Floats(0.0F), Floats(0.0F)};
-  for (ptrdiff_t p = 0; p < job.planes; ++p) {
-    const float* const plane = job.first_plane + p * job.input_plane;
-    Floats best[2] = {Floats(-__builtin_inff()), Floats(-__builtin_inff())};
-    for (ptrdiff_t row = 0; row < job.rows; ++row) {
-      const float* cell = plane + job.first_cell + row * job.pitch;
-      const float* const end = cell + job.length;
-      for (; end - cell >= 8 * kLanes; cell += 8 * kLanes) {
-        KERNLET_UNROLL
-        for (int half = 0; half < 2; ++half) {
-          Floats v[4];
-          KERNLET_UNROLL
-          for (int i = 0; i < 4; ++i) v[i] = load(cell + (4 * half + i) * kLanes);
-          best[half] = keep_max(best[half], keep_max(keep_max(v[0], v[1]), keep_max(v[2], v[3])));
-          sums[half] += (v[0] + v[1]) + (v[2] + v[3]);
-        }
+  Floats sum(0.0F);
+  for (ptrdiff_t first = 0; first < job.planes; first += kLanes) {
+    // A vector for each of kLanes planes, transposed so that one more maximum finishes them all.
+    float partial[kLanes * kLanes];
+    for (ptrdiff_t lane = 0; lane < kLanes; ++lane) {
+      const ptrdiff_t plane = first + lane;
+      if (plane >= job.planes) {
+        store(partial + lane * kLanes, load(partial));
+        continue;
       }
-      for (ptrdiff_t rest = end - cell; rest > 0; rest -= kLanes) {
-        const Floats v = load(end - (rest < kLanes ? kLanes : rest));
-        best[0] = keep_max(best[0], v);
-        sums[0] += v;
+      const float* cell = job.first_plane + plane * job.input_plane + job.first_cell;
+      Floats best = load(cell + job.length - kLanes);
+      sum += best;
+      pool_run(cell, cell + job.length, best, sum);
+      for (ptrdiff_t row = 1; row < job.rows; ++row) {
+        cell += job.pitch;
+        const Floats last = load(cell + job.length - kLanes);
+        best = keep_max(best, last);
+        sum += last;
+        pool_run(cell, cell + job.length, best, sum);
       }
+      store(partial + lane * kLanes, best);
     }
-    float maximum = largest_lane(keep_max(best[0], best[1]));
-    // Of two zeros the first wins, whatever their signs.
-    if (job.indices != nullptr || maximum == 0) {
-      const ptrdiff_t cell = find_first(windows, plane, maximum);
-      maximum = plane[cell];
-      if (job.indices != nullptr) job.indices[p * job.output_plane] = cell;
+    Floats columns[kLanes];
+    transpose(partial, columns);
+    KERNLET_UNROLL
+    for (int i = 1; i < kLanes; ++i) columns[0] = keep_max(columns[0], columns[i]);
+
+    // Of two zeros the first wins, whatever their signs, so a zero has to be found as an index is.
+    const bool searches = job.indices != nullptr || xsimd::any(columns[0] == Floats(0.0F));
+    if (!searches && job.output_plane == 1 && first + kLanes <= job.planes) {
+      store(job.values + first, columns[0]);
+      continue;
     }
-    job.values[p * job.output_plane] = maximum;
+    store(partial, columns[0]);
+    for (ptrdiff_t p = first; p < lesser(first + kLanes, job.planes); ++p) {
+      float maximum = partial[p - first];
+      if (job.indices != nullptr || maximum == 0) {
+        const float* const plane = job.first_plane + p * job.input_plane;
+        const ptrdiff_t cell = find_first(windows, plane, maximum);
+        maximum = plane[cell];
+        if (job.indices != nullptr) job.indices[p * job.output_plane] = cell;
+      }
+      job.values[p * job.output_plane] = maximum;
+    }
   }
-  return !has_nan(sums[0] + sums[1]);
+  return !has_nan(sum);
 }
 
 // Narrow windows of any size take three steps: the maximum down each output row's input rows; a transposition, so

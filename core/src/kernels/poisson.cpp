@@ -10,35 +10,48 @@ KERNLET_INLINE Floats stirling_term(Floats t) {
   constexpr float kHalfLogTwoPi = 0.918938533F;
   // Masked lanes may hold anything, and an infinite t ends as NaN whatever its logarithm.
   const Floats log_t = log_of_normal(t, Ints(0));
-  const Floats term = xsimd::fma(t + Floats(0.5F), log_t, Floats(kHalfLogTwoPi) - t);
-  return term & ones_where(t > Floats(1.0F));
+  const Floats term = xsimd::fma(t + constant<0.5F>(), log_t, constant<kHalfLogTwoPi>() - t);
+  return term & ones_where(t > constant<1.0F>());
 }
 
-template <bool LogInput>
-float loss_of_form(const PoissonBlock& block) {
-  const auto [input, target, losses, count, eps, log_input, full] = block;
-  const auto loss_at = [full = full, eps = Floats(eps)](Floats x, Floats t) __attribute__((always_inline)) {
-    const Floats loss = LogInput ? exp(x) - t * x : x - t * log(x + eps);
-    return full ? loss + stirling_term(t) : loss;
-  };
+template <bool LogInput, bool Full>
+KERNLET_INLINE Floats loss_at(Floats x, Floats t, Floats eps) {
+  const Floats loss = LogInput ? exp(x) - t * x : x - t * log(x + eps);
+  return Full ? loss + stirling_term(t) : loss;
+}
 
+/// `count` is a multiple of kLanes. Returns the sum of each lane's losses.
+template <bool LogInput, bool Full>
+Floats sum_losses(const float* input, const float* target, float* losses, ptrdiff_t count, float eps) {
+  const Floats epsilons(eps);
   Floats sum(0.0F);
-  ptrdiff_t i = 0;
-  for (; i + kLanes <= count; i += kLanes) {
-    const Floats loss = loss_at(load(input + i), load(target + i));
+  for (ptrdiff_t i = 0; i < count; i += kLanes) {
+    const Floats loss = loss_at<LogInput, Full>(load(input + i), load(target + i), epsilons);
     if (losses != nullptr) store(losses + i, loss);
     sum += loss;
   }
-  if (const ptrdiff_t rest = count - i; rest > 0) {
-    const Floats loss = loss_at(load_first(input + i, rest), load_first(target + i, rest));
-    if (losses != nullptr) store_first(losses + i, loss, rest);
-    sum += loss & ones_where(xsimd::to_float(lane_numbers()) < Floats(static_cast<float>(rest)));
-  }
-  return xsimd::reduce_add(sum);
+  return sum;
 }
 
+constexpr decltype(&sum_losses<false, false>) kByForm[2][2] = {{sum_losses<false, false>, sum_losses<false, true>},
+                                                               {sum_losses<true, false>, sum_losses<true, true>}};
+
 float loss(const PoissonBlock& block) {
-  return block.log_input ? loss_of_form<true>(block) : loss_of_form<false>(block);
+  const auto sum_of = kByForm[block.log_input][block.full];
+  const ptrdiff_t rest = block.count % kLanes;
+  const ptrdiff_t whole = block.count - rest;
+  float sum = xsimd::reduce_add(sum_of(block.input, block.target, block.losses, whole, block.eps));
+  if (rest == 0) return sum;
+
+  float last[3][kLanes];
+  store(last[0], load_first(block.input + whole, rest));
+  store(last[1], load_first(block.target + whole, rest));
+  sum_of(last[0], last[1], last[2], kLanes, block.eps);
+  for (ptrdiff_t i = 0; i < rest; ++i) {
+    if (block.losses != nullptr) block.losses[whole + i] = last[2][i];
+    sum += last[2][i];
+  }
+  return sum;
 }
 
 }  // namespace

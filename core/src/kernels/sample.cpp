@@ -22,21 +22,27 @@ bool nearest(const SampleBlock& block) {
   for (int v = 0; v < vectors; ++v) {
     Mask within(true);
     const auto index_along = [&](int axis) {
-      const Floats rounded = (points.along(axis, v) + Floats(kRoundingBias)) - Floats(kRoundingBias);
+      const Floats rounded = (points.along(axis, v) + constant<kRoundingBias>()) - constant<kRoundingBias>();
       const Floats clamped = clamp(rounded, Floats(0.0F), last[axis]);
       within = within & (clamped == rounded);
       return nearest_int(clamped);
     };
     Ints offset = index_along(0) + index_along(1) * width;
     if (is_volume) offset += index_along(2) * slice;
-    store(offsets + v * kLanes, offset);
     inside[v] = ones_where(within);
+    // Points outside all read one pixel: down the input's edge they would miss the cache for nothing.
+    store(offsets + v * kLanes, offset & bits_of(inside[v]));
+    prefetch(block.grid, 2 * (block.points + v * kLanes));
   }
 
   for (ptrdiff_t channel = 0; channel < block.channels; ++channel) {
     const float* const input = block.input + channel * block.input_plane;
     float* const output = block.output + channel * block.output_plane;
-    for (int v = 0; v < vectors; ++v) store(output + points.start(v), gather(input, offsets + v * kLanes) & inside[v]);
+    fetch_ahead(block, input, vectors, [&](int v) { return offsets[v * kLanes]; });
+    for (int v = 0; v < vectors; ++v) {
+      prefetch(output, block.points + v * kLanes);
+      store(output + points.start(v), gather(input, offsets + v * kLanes) & inside[v]);
+    }
   }
   return true;
 }
@@ -50,7 +56,7 @@ struct Neighbours {
 };
 
 KERNLET_INLINE Neighbours neighbours_of(Floats pixel, Floats last) {
-  const Floats one(1.0F);
+  const Floats one = constant<1.0F>();
   const Floats floor = xsimd::floor(pixel);
   const Floats fraction = pixel - floor;
   const Floats first = keep_max(Floats(0.0F), keep_min(last - one, floor));
@@ -79,7 +85,7 @@ struct Slice {
 /// `layer` is 0 for an image, and 0 or 1 for the two slices around a point in a volume.
 void find_corners(const SampleBlock& block, const Points& points, int layer, Slice& slice) {
   const Floats zero(0.0F);
-  const Floats one(1.0F);
+  const Floats one = constant<1.0F>();
   const Floats last_x = last_pixel(block, 0);
   const Floats last_y = last_pixel(block, 1);
   const Ints width(block.sizes[0]);
@@ -109,7 +115,8 @@ void find_corners(const SampleBlock& block, const Points& points, int layer, Sli
       for (Floats& weight : down.weights) weight *= deep.weights[layer];
       for (Floats& used : down.used) used &= deep.used[layer];
     }
-    store(corners.offsets, nearest_int(across.first) + row * width);
+    const Floats any_used = (across.used[0] | across.used[1]) & (down.used[0] | down.used[1]);
+    store(corners.offsets, (nearest_int(across.first) + row * width) & bits_of(any_used));
     KERNLET_UNROLL
     for (int i = 0; i < 4; ++i) {
       corners.weights[i] = down.weights[i / 2] * across.weights[i % 2];
@@ -126,7 +133,12 @@ void blend_corners(const SampleBlock& block, const Points& points, const Slice& 
   const ptrdiff_t row_below = block.sizes[1] > 1 ? block.sizes[0] : 0;
   const float* const first_input = block.input + first_channel * input_plane;
   float* const first_output = block.output + first_channel * output_plane;
+  for (ptrdiff_t channel = 0; channel < channels; ++channel) {
+    fetch_ahead(block, first_input + channel * input_plane, points.vectors(),
+                [&](int v) { return slice.corners[v].offsets[0]; });
+  }
   for (int v = 0, count = points.vectors(); v < count; ++v) {
+    prefetch(block.grid, 2 * (block.points + v * kLanes));
     const Corners corners = slice.corners[v];
     const bool at_edge = slice.at_edge[v];
     const ptrdiff_t start = points.start(v);

@@ -27,6 +27,8 @@ struct SampleBlock {
   std::int32_t sizes[3];
   SamplePadding padding;
   bool align_corners;
+  /// About how far from a point's pixels those of a point some rows later are; 0 if it is not worth fetching them.
+  std::int32_t drift = 0;
 };
 
 /// Each returns false, having written nothing, for points in a volume that are not finite or are far outside it.

@@ -26,7 +26,7 @@ struct Patches {
 };
 
 void find_patches(const SampleBlock& block, const Points& points, Patches& found) {
-  const Floats one(1.0F);
+  const Floats one = constant<1.0F>();
   const Padder pad_x(block, 0);
   const Padder pad_y(block, 1);
   const Ints width(block.sizes[0]);
@@ -79,6 +79,10 @@ void blend_patches(const SampleBlock& block, const Points& points, const Patches
   const ptrdiff_t output_plane = block.output_plane;
   const ptrdiff_t width = block.sizes[0];
   const float* const first_input = block.input + first_channel * input_plane;
+  for (ptrdiff_t channel = 0; channel < channels; ++channel) {
+    fetch_ahead(block, first_input + channel * input_plane, points.vectors(),
+                [&](int v) { return found.at_edge[v] ? 0 : found.patches[v].offsets[0] + 2 * block.sizes[0]; });
+  }
   for (int v = 0, count = points.vectors(); v < count; ++v) {
     const Patch& patch = found.patches[v];
     float* const output = block.output + first_channel * output_plane + points.start(v);

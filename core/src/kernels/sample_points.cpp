@@ -12,7 +12,7 @@ bool Points::locate(const SampleBlock& block, bool exact) {
   if (block.axes == 2) {
     const float scales[] = {scale(0), scale(1)};
     const auto to_pixels = [&](Floats coordinate, int axis) {
-      const Floats moved = coordinate + Floats(1.0F);
+      const Floats moved = coordinate + constant<1.0F>();
       return exact && !kFusesMultiplyAdd ? exact_multiply_add(moved, scales[axis], shift)
                                          : xsimd::fma(moved, Floats(scales[axis]), Floats(shift));
     };
@@ -30,8 +30,8 @@ bool Points::locate(const SampleBlock& block, bool exact) {
     const Floats axis_scale(scale(axis));
     for (int v = 0; v < vectors_; ++v) {
       const Floats pixel =
-          (gather(grid + 3 * start(v) + axis, kEveryThird) + Floats(1.0F)) * axis_scale + Floats(shift);
-      tame = tame & (xsimd::abs(pixel) < Floats(2.0F * kLongestSampledSide));
+          (gather(grid + 3 * start(v) + axis, kEveryThird) + constant<1.0F>()) * axis_scale + Floats(shift);
+      tame = tame & (xsimd::abs(pixel) < constant<2.0F * kLongestSampledSide>());
       pixels_[axis][v] = pixel;
     }
   }

@@ -56,15 +56,29 @@ class Points {
 KERNLET_INLINE void cubic_weights(Floats t, Floats* weights) {
   constexpr float kA = -0.75F;
   const auto inner = [](Floats x) {
-    return xsimd::fma(xsimd::fma(Floats(kA + 2), x, Floats(-(kA + 3))) * x, x, Floats(1.0F));
+    return xsimd::fma(xsimd::fma(constant<kA + 2>(), x, constant<-(kA + 3)>()) * x, x, constant<1.0F>());
   };
   const auto outer = [](Floats x) {
-    return xsimd::fma(xsimd::fma(xsimd::fma(Floats(kA), x, Floats(-5 * kA)), x, Floats(8 * kA)), x, Floats(-4 * kA));
+    return xsimd::fma(xsimd::fma(xsimd::fma(constant<kA>(), x, constant<-5 * kA>()), x, constant<8 * kA>()), x,
+                      constant<-4 * kA>());
   };
-  weights[0] = outer(t + Floats(1.0F));
+  weights[0] = outer(t + constant<1.0F>());
   weights[1] = inner(t);
-  weights[2] = inner(Floats(1.0F) - t);
-  weights[3] = outer(Floats(2.0F) - t);
+  weights[2] = inner(constant<1.0F>() - t);
+  weights[3] = outer(constant<2.0F>() - t);
+}
+
+/// A grid that crosses the input's rows meets new cache lines in an order that no hardware prefetcher follows.
+/// This asks for the pixels that later rows of the grid will need, many at a time. `offset_of(vector)` is any of the
+/// vector's offsets.
+template <class OffsetOf>
+KERNLET_INLINE void fetch_ahead(const SampleBlock& block, const float* plane, int vectors, const OffsetOf& offset_of) {
+  if (block.drift == 0) return;
+  const auto size = static_cast<std::uint32_t>(block.input_plane);
+  const auto drift = static_cast<std::uint32_t>(block.drift);
+  for (int v = 0; v < vectors; v += 8 / kLanes) {
+    if (const std::uint32_t later = offset_of(v) + drift; later < size) fetch(plane + later);
+  }
 }
 
 /// Channels sampled together share the loads of offsets and weights; more would thrash the cache.

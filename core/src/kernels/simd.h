@@ -7,7 +7,7 @@
 
 #define KERNLET_INLINE [[gnu::always_inline]] inline
 /// For loops over arrays of vectors, which stay in registers only if the loop is gone.
-#define KERNLET_UNROLL _Pragma("GCC unroll 16")
+#define KERNLET_UNROLL _Pragma("GCC unroll 32")
 
 namespace kernlet::kernels::KERNLET_TARGET {
 
@@ -63,11 +63,58 @@ KERNLET_INLINE void store_first(float* target, Floats values, ptrdiff_t count) {
   for (ptrdiff_t lane = 0; lane < count; ++lane) target[lane] = lanes[lane];
 }
 
+/// Asks for the cache line `distance` elements on, which need not exist. WebAssembly has no such instruction.
+template <class T>
+KERNLET_INLINE void prefetch([[maybe_unused]] const T* address, [[maybe_unused]] ptrdiff_t distance) {
+#ifndef KERNLET_TARGET_SIMD128
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the array.
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + distance * sizeof(T)));
+#endif
+}
+
+/// The same for an element that does exist, which WebAssembly can do by reading it.
+KERNLET_INLINE void fetch(const float* address) {
+#ifdef KERNLET_TARGET_SIMD128
+  static_cast<void>(*static_cast<const volatile float*>(address));
+#else
+  prefetch(address, 0);
+#endif
+}
+
 /// Calls `body(start)` for vectors of `Width` that cover [0, count). The last may overlap the one before it,
 /// so `count` must be at least `Width`.
 template <int Width = kLanes, class Body>
 KERNLET_INLINE void for_each_vector(ptrdiff_t count, const Body& body) {
   for (ptrdiff_t start = 0; start < count; start += Width) body(lesser(start, count - Width));
+}
+
+/// The bits of a float or an integer, as a template argument.
+struct Word {
+  constexpr Word(float value) : bits(__builtin_bit_cast(std::int32_t, value)) {}
+  constexpr Word(std::int32_t value) : bits(value) {}
+
+  std::int32_t bits;
+};
+
+#ifdef KERNLET_TARGET_SIMD128
+template <std::int32_t Bits>
+[[gnu::used]] inline std::int32_t stored_word = Bits;
+#endif
+
+/// A constant for use inside a loop. V8 builds a vector literal anew at each use, in three instructions, so in
+/// WebAssembly this is a load that the compiler cannot see through.
+template <Word Value>
+KERNLET_INLINE Ints int_constant() {
+#ifdef KERNLET_TARGET_SIMD128
+  return Ints(stored_word<Value.bits>);
+#else
+  return Ints(Value.bits);
+#endif
+}
+
+template <Word Value>
+KERNLET_INLINE Floats constant() {
+  return xsimd::bitwise_cast<float>(int_constant<Value>());
 }
 
 KERNLET_INLINE Ints bits_of(Floats values) { return xsimd::bitwise_cast<std::int32_t>(values); }
@@ -85,7 +132,8 @@ inline constexpr float kRoundingBias = 0x1.8p23F;
 
 /// For values below 2^22 in size. WebAssembly's own conversion saturates, at the cost of seven instructions.
 KERNLET_INLINE Ints nearest_int(Floats values) {
-  return bits_of(values + Floats(kRoundingBias)) - bits_of(Floats(kRoundingBias));
+  const Floats bias = constant<kRoundingBias>();
+  return bits_of(values + bias) - bits_of(bias);
 }
 
 /// xsimd's gather is slower than separate loads on every target.

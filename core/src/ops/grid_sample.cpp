@@ -56,12 +56,27 @@ void sample_plainly(const Sampling& sampling, const Part<T>& part) {
   }
 }
 
-bool sample_with_kernel(const Sampling& sampling, const Part<float>& part) {
+/// See kernels::SampleBlock::drift. `first` counts the points before the part.
+std::int32_t drift_of(const Sampling& sampling, const float* grid, std::int64_t first) {
+  constexpr std::int64_t kRowsAhead = 4;
+  constexpr std::int64_t kFitsCache = 64 << 10;
+  const std::int64_t later = kRowsAhead * sampling.output_shape.back();
+  if (sampling.axes != 2 || sampling.input_plane() < kFitsCache || first + later >= sampling.points) return 0;
+  const float across = (grid[2 * later] - grid[0]) * sampling.axis<float>(0).scale();
+  const float down = (grid[2 * later + 1] - grid[1]) * sampling.axis<float>(1).scale();
+  // A grid that jumps about has no drift.
+  if (!(std::abs(across) + std::abs(down) < 16 * kRowsAhead)) return 0;
+  return static_cast<std::int32_t>(static_cast<std::int64_t>(down) * sampling.sizes[0] +
+                                   static_cast<std::int64_t>(across));
+}
+
+bool sample_with_kernel(const Sampling& sampling, const Part<float>& part, std::int64_t first) {
   const kernels::SampleKernels& table = *runtime::kernel_table().sample;
   const Interpolation mode = sampling.options.mode();
   const auto kernel = mode == kBilinear ? table.bilinear : mode == kNearest ? table.nearest : table.bicubic;
   kernels::SampleBlock block = ops::sample_block(sampling, part.input, part.grid, part.points, part.channels);
   block.output = part.output;
+  block.drift = drift_of(sampling, part.grid, first);
   return kernel(block);
 }
 
@@ -85,7 +100,7 @@ void sample(const Sampling& sampling, const T* input, const T* grid, T* output) 
           .channels = sampling.channels,
       };
       if constexpr (std::is_same_v<T, float>) {
-        if (ops::suits_kernels(sampling) && sample_with_kernel(sampling, part)) continue;
+        if (ops::suits_kernels(sampling) && sample_with_kernel(sampling, part, first)) continue;
       }
       sample_plainly(sampling, part);
     }

@@ -48,7 +48,6 @@ double total_loss(const Tensor& input, const Tensor& target, const Shape& shape,
   const geometry::Broadcast input_order(input.sizes(), shape);
   const geometry::Broadcast target_order(target.sizes(), shape);
   const T* const inputs = input.data_ptr<T>();
-  const T* const targets = target.data_ptr<T>();
   const runtime::Buffer<double> buffer(std::min(kBlocksAtOnce, geometry::ceil_div(count, kBlock)));
   double* const sums = buffer.data();
   double total = 0;
@@ -58,7 +57,7 @@ double total_loss(const Tensor& input, const Tensor& target, const Shape& shape,
       const std::int64_t first = start + within;
       alignas(runtime::kCacheLine) T spare[2][kBlock];
       sums[within / kBlock] = block_loss(input_order.read(inputs, first, length, spare[0]),
-                                         target_order.read(targets, first, length, spare[1]),
+                                         ops::read_converted(target, target_order, first, length, spare[1]),
                                          losses != nullptr ? losses + first : nullptr, length, options);
     });
     total = std::accumulate(sums, sums + geometry::ceil_div(part, kBlock), total);
@@ -73,8 +72,7 @@ Tensor loss_of(const Call& call, const Tensor& input, const Tensor& target, cons
   Tensor result = call.empty(reduces ? Shape() : shape, input.dtype());
   runtime::with_floating_type(input.dtype(), [&]<class T>(T) {
     T* const output = result.data_ptr<T>();
-    const auto sum = static_cast<T>(
-        total_loss<T>(input, target.to(input.dtype()), shape, count, reduces ? nullptr : output, options));
+    const auto sum = static_cast<T>(total_loss<T>(input, target, shape, count, reduces ? nullptr : output, options));
     if (reduces) *output = options.reduction() == kMean ? sum / static_cast<T>(count) : sum;
   });
   return result;

@@ -5,6 +5,7 @@
 
 #include "runtime/buffer.h"
 #include "runtime/call.h"
+#include "runtime/convert.h"
 
 namespace kernlet {
 namespace {
@@ -32,18 +33,6 @@ class Storage {
   runtime::Buffer<std::byte> buffer_;
   std::int64_t bytes_;
 };
-
-template <class To, class From>
-To convert(From value) {
-  if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
-    // The cast is undefined outside int64's range; this is what x86 gives there.
-    constexpr From kLimit = 0x1p63;
-    if (value != value) return 0;
-    return static_cast<To>(value >= -kLimit && value < kLimit ? static_cast<std::int64_t>(value) : INT64_MIN);
-  } else {
-    return static_cast<To>(value);
-  }
-}
 
 }  // namespace
 
@@ -103,14 +92,7 @@ Tensor Tensor::to(DType dtype) const {
   kCall.require_defined(*this, "input");
   if (dtype == dtype_) return *this;
   Tensor result = kCall.empty(shape_, dtype);
-  runtime::with_element_type(dtype_, [&]<class From>(From) {
-    runtime::with_element_type(dtype, [&]<class To>(To) {
-      if constexpr (!std::is_same_v<From, To>) {
-        To* target = result.data_ptr<To>();
-        for (const From value : data<From>()) *target++ = convert<To>(value);
-      }
-    });
-  });
+  runtime::convert_elements(*this, 0, numel_, result.data_ptr(), dtype);
   return result;
 }
 

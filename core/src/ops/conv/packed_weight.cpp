@@ -5,13 +5,14 @@
 
 namespace kernlet::conv {
 
-bool pack_chunk(const Plan& plan, const float* weight, std::int64_t group, std::int64_t chunk, float* target) {
+bool pack_slice(const Plan& plan, const float* weight, const WeightSlice& slice, float* target) {
   const Convolution& conv = plan.conv;
-  const PackingOrder& order = plan.layout_of(chunk).order;
+  const PackingOrder& order = plan.layout_of(slice.chunk).order;
   return runtime::kernel_table().convolution->pack({
-      .source = weight + group * conv.weight_group_step() + chunk * kChunkChannels * conv.weight_out_step(),
+      .source = weight + slice.group * conv.weight_group_step() +
+                slice.chunk * kChunkChannels * conv.weight_out_step() + slice.first_channel * conv.weight_in_step(),
       .target = target,
-      .channels = geometry::offset(conv.in_channels),
+      .channels = geometry::offset(plan.slice_size(slice.first_channel)),
       .channel_step = geometry::offset(conv.weight_in_step()),
       .sources = order.sources.data(),
       .block_sizes = order.block_sizes.data(),
@@ -20,18 +21,22 @@ bool pack_chunk(const Plan& plan, const float* weight, std::int64_t group, std::
 }
 
 PackedWeight::PackedWeight(const Plan& plan, const float* weight)
-    : values_(plan.conv.groups * plan.conv.out_channels * plan.weights_per_channel()),
+    : values_(plan.conv.groups * plan.conv.out_channels * plan.conv.in_channels * plan.taps()),
+      slice_channels_(plan.slice_channels),
       whole_order_(plan.whole_chunk.order),
       last_order_(plan.last_chunk.order) {
   const std::int64_t chunks = plan.chunks();
   std::atomic<bool> finite = true;
-  runtime::parallel_for(plan.conv.groups * chunks, static_cast<double>(plan.weights_per_channel()) * 2,
-                        [&](std::int64_t begin, std::int64_t end) {
-                          for (std::int64_t i = begin; i < end; ++i) {
-                            float* const target = chunk(plan, i / chunks, i % chunks);
-                            if (!pack_chunk(plan, weight, i / chunks, i % chunks, target)) finite = false;
-                          }
-                        });
+  const auto pack_chunks = [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t i = begin; i < end; ++i) {
+      for (std::int64_t first = 0; first < plan.conv.in_channels; first += plan.slice_channels) {
+        const WeightSlice slice{i / chunks, i % chunks, first};
+        if (!pack_slice(plan, weight, slice, at(plan, slice))) finite = false;
+      }
+    }
+  };
+  const auto chunk_weights = static_cast<double>(plan.channels_of(0) * plan.conv.in_channels * plan.taps());
+  runtime::parallel_for(plan.conv.groups * chunks, chunk_weights / 2, pack_chunks);
   is_finite_ = finite;
 }
 

@@ -8,25 +8,36 @@
 
 namespace kernlet::conv {
 
-/// Packs one chunk of one group in the order its blocks read it. Returns whether every weight is finite.
-bool pack_chunk(const Plan& plan, const float* weight, std::int64_t group, std::int64_t chunk, float* target);
+/// The weights between one chunk of output channels and the slice of input channels from `first_channel` on.
+struct WeightSlice {
+  std::int64_t group;
+  std::int64_t chunk;
+  std::int64_t first_channel;
+};
 
-/// Every chunk of a weight, packed.
+/// Packs a slice in the order its blocks read it. Returns whether every weight is finite.
+bool pack_slice(const Plan& plan, const float* weight, const WeightSlice& slice, float* target);
+
+/// Every slice of a weight, packed.
 class PackedWeight {
  public:
   PackedWeight(const Plan& plan, const float* weight);
 
   bool is_finite() const { return is_finite_; }
-  /// The packing depends on the input's size only where that leaves taps unused.
+  /// The packing seldom depends on the input's size: only where that leaves taps unused, or rows are very short.
   bool suits(const Plan& plan) const {
-    return plan.whole_chunk.order == whole_order_ && plan.last_chunk.order == last_order_;
+    return plan.slice_channels == slice_channels_ && plan.whole_chunk.order == whole_order_ &&
+           plan.last_chunk.order == last_order_;
   }
-  float* chunk(const Plan& plan, std::int64_t group, std::int64_t index) const {
-    return values_.data() + (group * plan.conv.out_channels + index * kChunkChannels) * plan.weights_per_channel();
+  float* at(const Plan& plan, const WeightSlice& slice) const {
+    const std::int64_t channel = slice.group * plan.conv.out_channels + slice.chunk * kChunkChannels;
+    return values_.data() +
+           (channel * plan.conv.in_channels + slice.first_channel * plan.channels_of(slice.chunk)) * plan.taps();
   }
 
  private:
   runtime::Buffer<float> values_;
+  std::int64_t slice_channels_;
   PackingOrder whole_order_;
   PackingOrder last_order_;
   bool is_finite_ = true;

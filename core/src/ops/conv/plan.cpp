@@ -8,9 +8,14 @@ using geometry::ConvPhases;
 using geometry::round_up;
 using kernels::kRunLength;
 
-// In floats. A staged tile is read once for each chunk, so it should stay in a core's L2 cache.
+// In floats. A staged tile and its results should stay in a core's second-level cache, and what one group of runs,
+// or the direct kernel, reads should stay in the first.
 constexpr std::int64_t kStagedBudget = 56 << 10;
-constexpr std::int64_t kResultBudget = 12 << 10;
+constexpr std::int64_t kResultBudget = 24 << 10;
+constexpr std::int64_t kSliceBudget = 7680;
+constexpr std::int64_t kDirectBudget = 5 << 10;
+constexpr std::int64_t kLine = 16;
+constexpr std::int64_t kMostDirectDepth = 128;
 constexpr std::int64_t kAlwaysAllowedScratch = 512 << 10;
 // Offsets into scratch and into a chunk's weights are 32-bit counts of bytes.
 constexpr std::int64_t kMostAddressable = 1 << 28;
@@ -19,10 +24,11 @@ constexpr std::int64_t kMostAddressable = 1 << 28;
 std::int64_t even_part(std::int64_t total, std::int64_t most) { return ceil_div(total, ceil_div(total, most)); }
 
 Tiling tiling_of(const Plan& plan, std::int64_t images, std::int64_t rows, std::int64_t columns) {
-  const std::int64_t pitch = columns + plan.columns.reach;
+  // Long rows of whole runs start aligned, which costs them no work.
+  const bool aligns = columns % kRunLength == 0 && columns >= 4 * kRunLength;
+  const std::int64_t pitch = round_up(columns + plan.columns.reach, aligns ? kRunLength : 1);
   const std::int64_t image_step = (rows + plan.rows.reach) * pitch;
   // An odd number of cache lines, so that the planes do not compete for the same sets. The last run may overhang.
-  constexpr std::int64_t kLine = 16;
   const std::int64_t plane_step = (ceil_div(images * image_step + kRunLength, kLine) | 1) * kLine;
   return {images, rows, columns, pitch, image_step, plane_step};
 }
@@ -30,7 +36,9 @@ Tiling tiling_of(const Plan& plan, std::int64_t images, std::int64_t rows, std::
 Tiling choose_tiling(const Plan& plan) {
   const ConvPhases& down = plan.rows;
   const ConvPhases& across = plan.columns;
-  const std::int64_t area = std::min(kStagedBudget / plan.staged_planes(), kResultBudget / plan.result_planes());
+  const std::int64_t area = plan.is_direct
+                                ? kDirectBudget / plan.staged_planes()
+                                : std::min(kStagedBudget / plan.staged_planes(), kResultBudget / plan.result_planes());
   const std::int64_t image_area = (down.positions + down.reach) * (across.positions + across.reach);
   if (image_area <= area) {
     return tiling_of(plan, even_part(plan.conv.batch, area / image_area), down.positions, across.positions);
@@ -46,6 +54,17 @@ Tiling choose_tiling(const Plan& plan) {
   const std::int64_t rows = even_part(down.positions, most_rows);
   const std::int64_t images = std::min(plan.conv.batch, ceil_div(3 * kRunLength, rows * columns));
   return tiling_of(plan, images, rows, columns);
+}
+
+std::int64_t choose_slice(const Plan& plan) {
+  if (plan.is_direct) return plan.conv.in_channels;
+  const std::int64_t cells = kernels::kRunsAtOnce * kRunLength + plan.columns.reach + kLine / 2;
+  const std::int64_t rows = std::min<std::int64_t>(plan.rows.reach + 1, std::ssize(plan.rows.taps));
+  const std::int64_t footprint =
+      plan.input_phases() * std::min(rows * cells, cells + plan.rows.reach * plan.tiling.pitch);
+  // A block's sums go through memory between slices, so a slice must not be too shallow either.
+  const std::int64_t least = ceil_div(48 * plan.output_phases(), plan.taps());
+  return even_part(plan.conv.in_channels, std::max(kSliceBudget / footprint, least));
 }
 
 bool fits(const Plan& plan) {
@@ -86,14 +105,19 @@ void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_o
     const std::int64_t first_source = std::ssize(chunk.order.sources);
     chunk.order.sources.resize(first_source + taps * count);
     chunk.order.block_sizes.push_back(static_cast<std::int32_t>(taps * count));
-    Block block{static_cast<int>(count), first_offset, taps * conv.in_channels, {}, {}};
+    kernels::ConvBlock block{static_cast<std::int32_t>(count),
+                             static_cast<std::int32_t>(taps),
+                             static_cast<std::int32_t>(first_offset),
+                             {},
+                             {}};
     for (std::int64_t i = 0; i < count; ++i, ++row) {
       const std::int64_t channel = row / phases;
       const std::int64_t row_phase = alike.first_row_phase + row % phases / alike.column_phases;
       const std::int64_t column_phase = alike.first_column_phase + row % alike.column_phases;
       block.channels[i] = static_cast<std::int32_t>(channel);
-      block.result_planes[i] = static_cast<std::int32_t>(channel * plan.output_phases() +
-                                                         row_phase * std::ssize(plan.columns.phases) + column_phase);
+      const std::int64_t plane =
+          channel * plan.output_phases() + row_phase * std::ssize(plan.columns.phases) + column_phase;
+      block.results[i] = static_cast<std::int32_t>(plane * plan.tiling.plane_step);
       for_each_tap(plan, row_phase, column_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
         chunk.order.sources[first_source + tap * count + i] = static_cast<std::int32_t>(
             channel * conv.weight_out_step() + y.kernel_index * conv.columns.kernel + x.kernel_index);
@@ -108,14 +132,14 @@ void add_alike_phases(Plan& plan, const AlikePhases& alike) {
   const std::int64_t taps =
       plan.rows.phases[alike.first_row_phase].tap_count * plan.columns.phases[alike.first_column_phase].tap_count;
   const std::int64_t first_offset = std::ssize(plan.offsets);
-  plan.offsets.resize(first_offset + taps * conv.in_channels);
+  plan.offsets.resize(first_offset + taps * plan.slice_channels);
   std::int32_t* const offsets = plan.offsets.data() + first_offset;
   const std::int64_t channel_step = plan.input_phases() * plan.tiling.plane_step;
   for_each_tap(
       plan, alike.first_row_phase, alike.first_column_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
         const std::int64_t plane = y.input_phase * std::ssize(plan.columns.input_origins) + x.input_phase;
         const std::int64_t cell = plane * plan.tiling.plane_step + y.offset * plan.tiling.pitch + x.offset;
-        for (std::int64_t channel = 0; channel < conv.in_channels; ++channel) {
+        for (std::int64_t channel = 0; channel < plan.slice_channels; ++channel) {
           offsets[channel * taps + tap] = static_cast<std::int32_t>((channel * channel_step + cell) * sizeof(float));
         }
       });
@@ -124,17 +148,26 @@ void add_alike_phases(Plan& plan, const AlikePhases& alike) {
   add_blocks(plan, alike, first_offset, taps, conv.out_channels % kChunkChannels, plan.last_chunk);
 }
 
+bool suits_direct(const Convolution& conv) {
+  const geometry::ConvAxis& across = conv.columns;
+  if (conv.out_channels != 1 || conv.in_channels * conv.kernel_plane() > kMostDirectDepth) return false;
+  return across.coarse >= kRunLength && (!conv.transposed || across.stride <= 2);
+}
+
 }  // namespace
 
 std::optional<Plan> plan_convolution(const Convolution& conv) {
   // With too few channels to fill a block, phases have to.
-  const bool line_up = conv.out_channels < kChunkChannels;
+  const bool is_direct = suits_direct(conv);
+  const bool line_up = conv.out_channels < kernels::kBlockRows && !is_direct;
   const auto phases_of = [&](const geometry::ConvAxis& axis) {
     return conv.transposed ? geometry::transposed_phases(axis, line_up) : geometry::forward_phases(axis);
   };
-  Plan plan{conv, phases_of(conv.rows), phases_of(conv.columns), {}, {}, {}, {}};
+  Plan plan{conv, phases_of(conv.rows), phases_of(conv.columns), false, {}, 0, {}, {}, {}};
+  plan.is_direct = is_direct && !plan.columns.has_gaps();
   const auto staged_side = [](const ConvPhases& axis) { return static_cast<double>(axis.positions + axis.reach); };
-  if (plan.output_phases() == 0 || plan.staged_planes() == 0 || conv.weight_out_step() > kMostAddressable ||
+  if (plan.output_phases() == 0 || plan.staged_planes() == 0 ||
+      conv.weight_out_step() > kMostAddressable / kChunkChannels ||
       staged_side(plan.rows) * staged_side(plan.columns) > 0x1p50) {
     return std::nullopt;
   }
@@ -146,10 +179,12 @@ std::optional<Plan> plan_convolution(const Convolution& conv) {
     plan.tiling = tiling_of(plan, 1, ceil_div(tile.rows, 2), tile.rows > 1 ? tile.columns : ceil_div(tile.columns, 2));
   }
 
+  plan.slice_channels = choose_slice(plan);
+
   for (std::int64_t y = 0, down = 0; y < std::ssize(plan.rows.phases); y += down) {
-    down = plan.rows.alike_from(y);
+    down = plan.is_direct ? 1 : plan.rows.alike_from(y);
     for (std::int64_t x = 0, across = 0; x < std::ssize(plan.columns.phases); x += across) {
-      across = plan.columns.alike_from(x);
+      across = plan.is_direct ? 1 : plan.columns.alike_from(x);
       add_alike_phases(plan, {y, down, x, across});
     }
   }

@@ -8,10 +8,11 @@
 #include "ops/conv/convolution.h"
 
 // The input is staged tile by tile in zero-bordered scratch. For each chunk of output channels, blocks of rows are
-// multiplied out over the tile into more scratch, whose phases are then interleaved into the output.
+// multiplied out over the tile, one slice of the input channels at a time, into more scratch, whose phases are then
+// interleaved into the output.
 namespace kernlet::conv {
 
-inline constexpr std::int64_t kChunkChannels = kernels::kBlockRows;
+inline constexpr std::int64_t kChunkChannels = 4 * kernels::kBlockRows;
 
 /// The size of a tile in positions, and its layout in scratch.
 struct Tiling {
@@ -23,16 +24,6 @@ struct Tiling {
   std::int64_t plane_step;
 };
 
-/// Rows that read the same staged cells.
-struct Block {
-  int rows;
-  std::int64_t first_offset;
-  std::int64_t depth;
-  /// For each row: (channel in the chunk * row phases + row phase) * column phases + column phase.
-  std::array<std::int32_t, kernels::kBlockRows> result_planes;
-  std::array<std::int32_t, kernels::kBlockRows> channels;
-};
-
 /// See kernels::WeightPacking.
 struct PackingOrder {
   std::vector<std::int32_t> sources;
@@ -42,7 +33,7 @@ struct PackingOrder {
 };
 
 struct Chunk {
-  std::vector<Block> blocks;
+  std::vector<kernels::ConvBlock> blocks;
   PackingOrder order;
 };
 
@@ -50,7 +41,12 @@ struct Plan {
   Convolution conv;
   geometry::ConvPhases rows;
   geometry::ConvPhases columns;
+  /// A lone output channel with few taps, as in a depthwise layer, is computed straight into the output.
+  /// Each of its phases is a block, and all input channels are one slice.
+  bool is_direct;
   Tiling tiling;
+  std::int64_t slice_channels;
+  /// Into one slice.
   std::vector<std::int32_t> offsets;
   /// Of kChunkChannels channels, and of the channels left over in each group. Either may be unused.
   Chunk whole_chunk;
@@ -59,10 +55,8 @@ struct Plan {
   std::int64_t input_phases() const { return std::ssize(rows.input_origins) * std::ssize(columns.input_origins); }
   std::int64_t output_phases() const { return std::ssize(rows.phases) * std::ssize(columns.phases); }
   std::int64_t staged_planes() const { return conv.in_channels * input_phases(); }
-  std::int64_t result_planes() const { return std::min(conv.out_channels, kChunkChannels) * output_phases(); }
-  std::int64_t weights_per_channel() const {
-    return conv.in_channels * std::ssize(rows.taps) * std::ssize(columns.taps);
-  }
+  std::int64_t result_planes() const { return is_direct ? 0 : channels_of(0) * output_phases(); }
+  std::int64_t taps() const { return std::ssize(rows.taps) * std::ssize(columns.taps); }
 
   std::int64_t chunks() const { return geometry::ceil_div(conv.out_channels, kChunkChannels); }
   std::int64_t channels_of(std::int64_t chunk) const {
@@ -71,6 +65,9 @@ struct Plan {
   const Chunk& layout_of(std::int64_t chunk) const {
     return channels_of(chunk) == kChunkChannels ? whole_chunk : last_chunk;
   }
+
+  /// Of the slice that starts at input channel `first`.
+  std::int64_t slice_size(std::int64_t first) const { return std::min(slice_channels, conv.in_channels - first); }
 
   std::int64_t tiles_across() const { return geometry::ceil_div(columns.positions, tiling.columns); }
   std::int64_t tiles_down() const { return geometry::ceil_div(rows.positions, tiling.rows); }

@@ -1,7 +1,5 @@
 #include "ops/conv/tile.h"
 
-#include <utility>
-
 #include "runtime/instruction_set.h"
 
 namespace kernlet::conv {
@@ -43,7 +41,7 @@ void Tile::stage(std::int64_t group, std::int64_t index) {
   images_ = images;
   rows_ = rows;
   columns_ = columns;
-  if (resized) list_runs();
+  if (resized && !plan_.is_direct) list_runs();
   if (resized || moved) list_outputs();
 
   const std::int64_t image_step = conv.groups * conv.in_channels * conv.input_plane();
@@ -69,6 +67,7 @@ void Tile::stage(std::int64_t group, std::int64_t index) {
         .images = offset(images.count),
         .rows = offset(y.count),
         .columns = offset(x.count),
+        .next_source = offset(conv.input_plane()),
     };
     for (std::int64_t channel = 0; channel < conv.in_channels; ++channel) {
       float* const plane = scratch_.data() + (channel * phases + phase) * tiling.plane_step;
@@ -103,7 +102,7 @@ void Tile::list_outputs() {
   const ConvPhases& across = plan_.columns;
   const bool interleaves = across.output_stride == 2 && !across.has_gaps();
   moves_.clear();
-  std::int64_t plane = 0;
+  std::int64_t next_phase = 0;
   for (const ConvPhases::Phase& row_phase : down.phases) {
     const std::int64_t top = row_phase.first_output + rows_.first * down.output_stride;
     const Span y = clip(top, down.output_stride, rows_.count, down.output);
@@ -111,7 +110,8 @@ void Tile::list_outputs() {
     for (const ConvPhases::Phase& column_phase : across.phases) {
       const std::int64_t left = column_phase.first_output + columns_.first * across.output_stride;
       const Span x = clip(left, across.output_stride, columns_.count, across.output);
-      const std::int64_t source = plane++ * tiling.plane_step + y.first * tiling.pitch + x.first;
+      const std::int64_t phase = next_phase++;
+      const std::int64_t position = y.first * tiling.pitch + x.first;
       if (y.count == 0 || x.count == 0) continue;
       const kernels::BoxCopy box{
           .source = nullptr,
@@ -122,16 +122,20 @@ void Tile::list_outputs() {
           .images = offset(images_.count),
           .rows = offset(y.count),
           .columns = offset(x.count),
+          .next_target = offset(conv.output_plane()),
       };
       const std::int64_t target =
           (top + y.first * down.output_stride) * across.output + left + x.first * across.output_stride;
       if (interleaves && moves_.size() > first_move) {
         Move& both = moves_.back();
         both.box.columns += box.columns;
-        both.odd_source = target < both.target ? std::exchange(both.source, source) : source;
+        both.phase_count = 2;
+        const int turn = target < both.target ? 0 : 1;
+        both.phases[turn] = phase;
+        both.positions[turn] = position;
         both.target = std::min(both.target, target);
       } else {
-        moves_.push_back({box, source, -1, target});
+        moves_.push_back({box, 1, {phase, phase}, {position, position}, target});
       }
     }
   }
@@ -154,44 +158,67 @@ void Tile::fill_gaps(float* output, float bias) const {
   }
 }
 
-void Tile::compute(std::int64_t chunk, const float* packed_weights) const {
-  const Convolution& conv = plan_.conv;
-  const std::int64_t first_channel = group_ * conv.out_channels + chunk * kChunkChannels;
-  const auto bias_of = [&](std::int64_t channel) { return bias_ != nullptr ? bias_[first_channel + channel] : 0.0F; };
+void Tile::write_results(float* output, std::int64_t channel) const {
+  for (const Move& move : moves_) {
+    const auto results = [&](int turn) {
+      return results_ + (channel * plan_.output_phases() + move.phases[turn]) * plan_.tiling.plane_step +
+             move.positions[turn];
+    };
+    kernels::BoxCopy box = move.box;
+    box.source = results(0);
+    box.target = output + move.target;
+    if (move.phase_count == 1) {
+      kernels_.copy(box);
+    } else {
+      kernels_.interleave(box, results(1));
+    }
+  }
+}
 
-  for (const Block& block : plan_.layout_of(chunk).blocks) {
-    kernels::ConvBlock job{
-        .staged = scratch_.data(),
+void Tile::multiply_into(float* output, const float* packed_weights, float bias) const {
+  for (const Move& move : moves_) {
+    const auto phase = [&](int turn) -> kernels::ConvPhase {
+      // With one row to a block, weights and offsets run in step.
+      const kernels::ConvBlock& block = plan_.last_chunk.blocks[move.phases[turn]];
+      return {scratch_.data() + move.positions[turn], plan_.offsets.data() + block.first_offset,
+              packed_weights + block.first_offset, offset(block.taps * plan_.conv.in_channels)};
+    };
+    kernels::BoxCopy box = move.box;
+    box.target = output + move.target;
+    kernels_.multiply_into(box, std::array{phase(0), phase(1)}.data(), move.phase_count, bias);
+  }
+}
+
+void Tile::multiply(std::int64_t chunk, std::int64_t first_channel, const float* packed_weights) const {
+  static constexpr std::array<float, kChunkChannels> kNoBias{};
+  const Convolution& conv = plan_.conv;
+  const std::int64_t first_output = group_ * conv.out_channels + chunk * kChunkChannels;
+  const float* const bias = bias_ != nullptr ? bias_ + first_output : kNoBias.data();
+  if (!plan_.is_direct) {
+    const std::vector<kernels::ConvBlock>& blocks = plan_.layout_of(chunk).blocks;
+    kernels_.multiply({
+        .staged = scratch_.data() + first_channel * plan_.input_phases() * plan_.tiling.plane_step,
+        .channels = offset(plan_.slice_size(first_channel)),
         .runs = runs_.data(),
         .run_count = std::ssize(runs_),
-        .offsets = plan_.offsets.data() + block.first_offset,
-        .depth = offset(block.depth),
+        .blocks = blocks.data(),
+        .block_count = std::ssize(blocks),
+        .offsets = plan_.offsets.data(),
         .weights = packed_weights,
-        .bias = {},
-        .results = {},
-    };
-    for (int row = 0; row < block.rows; ++row) {
-      job.bias[row] = bias_of(block.channels[row]);
-      job.results[row] = results_ + block.result_planes[row] * plan_.tiling.plane_step;
-    }
-    kernels_.multiply[block.rows - 1](job);
-    packed_weights += block.depth * block.rows;
+        .bias = first_channel == 0 ? bias : nullptr,
+        .results = results_,
+    });
   }
+  if (first_channel + plan_.slice_channels < conv.in_channels) return;
 
   for (std::int64_t channel = 0; channel < plan_.channels_of(chunk); ++channel) {
-    const float* const results = results_ + channel * plan_.output_phases() * plan_.tiling.plane_step;
     float* const output =
-        output_ + (images_.first * conv.groups * conv.out_channels + first_channel + channel) * conv.output_plane();
-    if (plan_.rows.has_gaps() || plan_.columns.has_gaps()) fill_gaps(output, bias_of(channel));
-    for (const Move& move : moves_) {
-      kernels::BoxCopy box = move.box;
-      box.source = results + move.source;
-      box.target = output + move.target;
-      if (move.odd_source < 0) {
-        kernels_.copy(box);
-      } else {
-        kernels_.interleave(box, results + move.odd_source);
-      }
+        output_ + (images_.first * conv.groups * conv.out_channels + first_output + channel) * conv.output_plane();
+    if (plan_.rows.has_gaps() || plan_.columns.has_gaps()) fill_gaps(output, bias[channel]);
+    if (plan_.is_direct) {
+      multiply_into(output, packed_weights, bias[channel]);
+    } else {
+      write_results(output, channel);
     }
   }
 }

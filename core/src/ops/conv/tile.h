@@ -12,8 +12,8 @@ class Tile {
 
   /// `index` counts a group's tiles.
   void stage(std::int64_t group, std::int64_t index);
-  /// Writes the staged tile's part of the output, for one chunk of channels.
-  void compute(std::int64_t chunk, const float* packed_weights) const;
+  /// Adds a slice of the input channels to a chunk's results. The last slice writes them to the output.
+  void multiply(std::int64_t chunk, std::int64_t first_channel, const float* packed_weights) const;
 
  private:
   /// Positions, or images, [first, first + count).
@@ -30,13 +30,17 @@ class Tile {
   void list_runs();
   void list_outputs();
   void fill_gaps(float* output, float bias) const;
+  void write_results(float* output, std::int64_t channel) const;
+  void multiply_into(float* output, const float* packed_weights, float bias) const;
 
   /// A box to move from a channel's results to its output.
   struct Move {
     kernels::BoxCopy box;
-    std::int64_t source;
-    /// Where the odd columns come from, if two phases are interleaved; otherwise negative.
-    std::int64_t odd_source;
+    /// 2 if a second phase gives the odd columns.
+    int phase_count;
+    std::array<std::int64_t, 2> phases;
+    /// The first position of each phase.
+    std::array<std::int64_t, 2> positions;
     std::int64_t target;
   };
 

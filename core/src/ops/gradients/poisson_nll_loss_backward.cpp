@@ -23,11 +23,11 @@ struct Operand {
   Tensor gradient;
 };
 
-Operand operand_of(const Call& call, const Tensor& values, const Shape& shape, std::int64_t count, bool wanted) {
+Operand operand_of(const Call& call, const Tensor& values, DType dtype, const Shape& shape, std::int64_t count,
+                   bool wanted) {
   Operand operand{values, {values.sizes(), shape}, wanted && values.numel() != count, {}};
   if (wanted) {
-    operand.gradient =
-        operand.is_summed ? call.zeros(values.sizes(), kFloat64) : call.empty(values.sizes(), values.dtype());
+    operand.gradient = operand.is_summed ? call.zeros(values.sizes(), kFloat64) : call.empty(values.sizes(), dtype);
   }
   return operand;
 }
@@ -54,7 +54,7 @@ void backward_block(const std::array<Operand, 2>& operands, const T* grads, T un
   std::array<T*, 2> slopes{};
   for (int i = 0; i < 2; ++i) {
     const Operand& operand = operands[i];
-    values[i] = operand.order.read(operand.values.data_ptr<T>(), first, count, spare[i][0]);
+    values[i] = ops::read_converted(operand.values, operand.order, first, count, spare[i][0]);
     if (operand.gradient.defined())
       slopes[i] = operand.is_summed ? spare[i][1] : operand.gradient.data_ptr<T>() + first;
   }
@@ -87,8 +87,8 @@ PoissonNLLLossGradients poisson_nll_loss_backward(const Tensor& grad_output, con
   const bool reduces = options.reduction() != kNone;
   ops::check_backward(kCall, grad_output, reduces ? Shape() : shape, dtype, only, {kInput, kTarget});
 
-  const std::array operands{operand_of(kCall, input, shape, count, only.wants(kInput)),
-                            operand_of(kCall, target.to(dtype), shape, count, only.wants(kTarget))};
+  const std::array operands{operand_of(kCall, input, dtype, shape, count, only.wants(kInput)),
+                            operand_of(kCall, target, dtype, shape, count, only.wants(kTarget))};
   // Sums must be taken in one order, so they are given no cost that would be worth a second thread.
   const double cost = operands[0].is_summed || operands[1].is_summed ? 0 : 0.7;
   runtime::with_floating_type(dtype, [&]<class T>(T) {

@@ -80,7 +80,8 @@ void halve(const Job<float>& job) {
 
 void pool_wide_windows(const Job<float>& job) {
   const auto kernel = runtime::kernel_table().max_pool->wide;
-  const std::int64_t at_once = std::min(job.planes, ceil_div(kCellsPerCall, job.cells_per_row()));
+  const std::int64_t enough = ceil_div(kCellsPerCall, job.cells_per_row());
+  const std::int64_t at_once = std::min(job.planes, enough >= 8 ? geometry::round_up(enough, 8) : enough);
   const auto pool_row = [&](std::int64_t first_plane, std::int64_t y) {
     const std::int64_t planes = std::min(at_once, job.planes - first_plane);
     const Window down = job.rows.window(y);
