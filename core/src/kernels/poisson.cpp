@@ -24,13 +24,19 @@ KERNLET_INLINE Floats loss_at(Floats x, Floats t, Floats eps) {
 template <bool LogInput, bool Full>
 Floats sum_losses(const float* input, const float* target, float* losses, ptrdiff_t count, float eps) {
   const Floats epsilons(eps);
-  Floats sum(0.0F);
-  for (ptrdiff_t i = 0; i < count; i += kLanes) {
-    const Floats loss = loss_at<LogInput, Full>(load(input + i), load(target + i), epsilons);
-    if (losses != nullptr) store(losses + i, loss);
-    sum += loss;
+  // In two levels, since a long run of like terms makes a float sum drift.
+  constexpr ptrdiff_t kGroup = 16 * kLanes;
+  Floats total(0.0F);
+  for (ptrdiff_t i = 0; i < count;) {
+    Floats sum(0.0F);
+    for (const ptrdiff_t end = lesser(i + kGroup, count); i < end; i += kLanes) {
+      const Floats loss = loss_at<LogInput, Full>(load(input + i), load(target + i), epsilons);
+      if (losses != nullptr) store(losses + i, loss);
+      sum += loss;
+    }
+    total += sum;
   }
-  return sum;
+  return total;
 }
 
 constexpr decltype(&sum_losses<false, false>) kByForm[2][2] = {{sum_losses<false, false>, sum_losses<false, true>},
