@@ -1,6 +1,7 @@
 // Every public name, used as docs/cpp.md describes it. Nothing here runs: the build fails when a name disappears or
 // stops taking these arguments. Released names are never taken out of this file.
 #include <kernlet/kernlet.h>
+#include <kernlet/trace.h>
 
 #include <concepts>
 #include <ostream>
@@ -118,6 +119,72 @@ void images(const Tensor& x) {
   gives<Tensor>(k::to_image_data(k::from_image_data(x)));
   gives<Tensor>(k::from_image_data(x, k::FromImageDataOptions().channels(1).range({0, 1}).mean({0.5}).std({0.25})));
   gives<Tensor>(k::to_image_data(x, k::ToImageDataOptions().range({-1, 1})));
+}
+
+template <class... Parts>
+void has(const Parts&... /*parts*/) {}
+
+void gradients(const Tensor& x) {
+  const F::ConvTranspose2dGradients conv = F::conv_transpose2d_backward(x, x, x, {}, {k::kWeight, k::kBias});
+  const F::GridSampleGradients sample = F::grid_sample_backward(x, x, x, {}, k::kGrid);
+  const F::AffineGridGradients affine = F::affine_grid_backward(x, x, F::AffineGridFuncOptions(x.sizes()), k::kTheta);
+  const F::PoolingGradients pool = F::adaptive_max_pool2d_backward(x, x, {2}, k::Only(k::Gradient::kInput));
+  const F::PoissonNLLLossGradients poisson = F::poisson_nll_loss_backward(x, x, x, {}, k::kTarget);
+  has(conv.input, conv.weight, conv.bias, sample.input, sample.grid, affine.theta, pool.input, poisson.input,
+      poisson.target, F::max_unpool2d_backward(x, x, x, {2}).input, k::name_of(k::kInput));
+}
+
+void shapes_and_arithmetic(const Tensor& x) {
+  gives<Tensor>(
+      k::cat({k::zeros({2}), k::zeros({2}, k::kInt64), k::full({2}, 1.5, k::TensorOptions().dtype(k::kFloat))}));
+  gives<Tensor>(k::cat({k::randn({2}), k::randn({2}, k::RandnOptions().seed(1).dtype(k::kFloat64))}, -1));
+  gives<Tensor>(k::narrow(k::permute(k::reshape(x, {-1, 2}), {1, 0}), 0, 0, 1));
+  gives<Tensor>(k::add(k::sub(1, x), k::mul(k::div(x, x), 0.5)));
+  gives<Tensor>(k::clamp(k::clamp(k::exp(x), k::Scalar(0)), std::nullopt, 1.5));
+  gives<Tensor>(k::matmul(k::argmax(x), k::argmax(x, 1, true)));
+  gives<bool>(k::allclose(x, x) && k::allclose(x, x, 1e-3, 1e-6, true));
+  gives<bool>(k::allclose(x, x, k::AllcloseOptions().rtol(0).atol(1).equal_nan(true)));
+}
+
+void layers(const Tensor& x) {
+  gives<Tensor>(k::relu(k::prelu(k::tanh(x), k::sigmoid(F::relu(F::prelu(x, x))))));
+  gives<Tensor>(F::leaky_relu(F::leaky_relu(x), F::LeakyReLUFuncOptions().negative_slope(0.2)));
+  gives<Tensor>(F::batch_norm(F::batch_norm(x, x, x), x, x, F::BatchNormFuncOptions().weight(x).bias(x).eps(1e-3)));
+  gives<Tensor>(
+      F::conv2d(F::conv2d(x, x), x, F::Conv2dFuncOptions().bias(x).stride(2).padding(1).dilation(2).groups(2)));
+  const auto window = F::MaxPool2dFuncOptions(2).kernel_size(3).stride({2, 1}).padding(1).dilation(2).ceil_mode(true);
+  gives<Tensor>(F::max_pool2d(x, window));
+  gives<std::tuple<Tensor, Tensor>>(F::max_pool2d_with_indices(x, window));
+  gives<Tensor>(F::adaptive_avg_pool2d(x, F::AdaptiveAvgPool2dFuncOptions(1)));
+  gives<Tensor>(F::interpolate(x, F::InterpolateFuncOptions().size({2, 3}).mode(k::kNearestExact)));
+  gives<Tensor>(
+      F::interpolate(x, F::InterpolateFuncOptions().scale_factor({2, 0.5}).align_corners(true).antialias(true)));
+  const auto warp = k::ThetaFromPixelMatrixOptions().align_corners(true).inverse_map(true);
+  gives<Tensor>(k::theta_from_pixel_matrix(x, {4, 6}, {2, 3}, warp));
+}
+
+void files(const Tensor& x) {
+  const std::vector<std::uint8_t> bytes = k::write_npy(x);
+  gives<Tensor>(k::read_npy(bytes));
+  const k::Safetensors file = k::read_safetensors(bytes);
+  gives<Tensor>(file.tensors.at(file.metadata.at("name")));
+  has(k::kMaxNpyHeaderBytes, k::kMaxSafetensorsHeaderBytes);
+}
+
+void traces(const Tensor& x) {
+  const k::trace::GridSample sample = k::trace::grid_sample(x, x, 0);
+  has(sample.axes[0].coordinate, sample.axes[0].pixel, sample.axes[0].padded, sample.taps[0].position,
+      sample.taps[0].source, sample.taps[0].value, sample.taps[0].weight, sample.value);
+  const k::trace::ConvTranspose2d conv = k::trace::conv_transpose2d(x, x, 0);
+  has(conv.terms[0].source, conv.terms[0].weight_index, conv.terms[0].value, conv.terms[0].weight, conv.bias,
+      conv.value);
+  const k::trace::AdaptiveMaxPool2d pool = k::trace::adaptive_max_pool2d(x, 0, {2});
+  has(pool.rows.begin, pool.columns.end, pool.source, pool.value);
+  const k::trace::PoissonNllLoss term = k::trace::poisson_nll_loss(x, x, 0);
+  has(term.source, term.target_source, term.input, term.target, term.rate, term.log_rate, term.stirling, term.value);
+  const k::trace::QuantizedConcat code = k::trace::quantized_concat(0, {x}, {0}, {1}, 0);
+  has(code.input, code.source, code.code, code.step, code.base, code.real, code.copied, code.scale, code.offset,
+      code.value);
 }
 
 }  // namespace public_names

@@ -84,7 +84,7 @@ AssertionResult close(const Tensor& got, const Tensor& want, double tolerance) {
 
 double largest_error(const Tensor& got, const Tensor& want) {
   double largest = 0;
-  compare(got, want, [&](double a, double b, int64_t) {
+  std::ignore = compare(got, want, [&](double a, double b, int64_t) {
     if (std::isfinite(b)) largest = std::max(largest, std::abs(a - b));
     return true;
   });
