@@ -46,6 +46,8 @@ TEST(Companions, BroadcastingCrossesBlocks) {
       want.data<float>()[i] = broadcast_from(a, want.sizes(), i) - broadcast_from(b, want.sizes(), i);
     }
     ASSERT_TRUE(on_every_instruction_set([&] { return identical(sub(a, b), want); })) << describe(a) << describe(b);
+    const Tensor whole_a = a.to(kInt32), whole_b = b.to(kInt32);
+    ASSERT_TRUE(identical(sub(whole_a, whole_b), sub(whole_a.to(kFloat32), whole_b.to(kFloat32)).to(kInt32)));
   }
 }
 

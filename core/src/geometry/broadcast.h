@@ -47,7 +47,9 @@ class Broadcast {
   template <class T>
   const T* read(const T* operand, std::int64_t first, std::int64_t count, T* spare) const {
     const T* values = spare;
-    for_each_run(first, count, [&](std::int64_t done, std::int64_t source, std::int64_t length, bool repeats) {
+    // An operand that is one row, such as a colour for every pixel, is read once and then doubled.
+    const std::int64_t period = rank_ == 2 && steps_[1] == 0 ? std::min(sizes_[0], count) : count;
+    for_each_run(first, period, [&](std::int64_t done, std::int64_t source, std::int64_t length, bool repeats) {
       if (repeats) {
         std::fill_n(spare + done, length, operand[source]);
       } else if (length == count) {
@@ -56,6 +58,8 @@ class Broadcast {
         std::copy_n(operand + source, length, spare + done);
       }
     });
+    for (std::int64_t done = period; done < count; done *= 2)
+      std::copy_n(spare, std::min(done, count - done), spare + done);
     return values;
   }
 

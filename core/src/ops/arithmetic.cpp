@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "geometry/broadcast.h"
 #include "ops/elementwise/elementwise.h"
+#include "ops/read_converted.h"
 
 namespace kernlet {
 namespace {
@@ -54,13 +54,12 @@ bool allclose(const Tensor& input, const Tensor& other, const AllcloseOptions& o
   kCall.require(options.rtol() >= 0 && options.atol() >= 0, "expected rtol and atol of 0 or more, got ", options.rtol(),
                 " and ", options.atol());
   const std::int64_t count = kCall.checked_numel(shape, input.dtype());
-  const Tensor sides[] = {input.to(kFloat64), other.to(kFloat64)};
   const geometry::Broadcast orders[] = {{input.sizes(), shape}, {other.sizes(), shape}};
   for (std::int64_t first = 0; first < count; first += kBlock) {
     const std::int64_t length = std::min(kBlock, count - first);
     double spare[2][kBlock];
-    const double* const xs = orders[0].read(sides[0].data_ptr<double>(), first, length, spare[0]);
-    const double* const ys = orders[1].read(sides[1].data_ptr<double>(), first, length, spare[1]);
+    const double* const xs = ops::read_converted(input, orders[0], first, length, spare[0]);
+    const double* const ys = ops::read_converted(other, orders[1], first, length, spare[1]);
     for (std::int64_t i = 0; i < length; ++i) {
       const double error = std::abs(xs[i] - ys[i]);
       const bool is_close = xs[i] == ys[i] || (options.equal_nan() && std::isnan(xs[i]) && std::isnan(ys[i])) ||

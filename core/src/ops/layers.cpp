@@ -67,8 +67,9 @@ Tensor batch_norm(const Tensor& input, const Tensor& running_mean, const Tensor&
     at(scale) = (weight.defined() ? at(weight) : 1) / std::sqrt(at(variance) + options.eps());
     at(shift) = (bias.defined() ? at(bias) : 0) - at(mean) * at(scale);
   }
-  return elementwise::apply(kCall, Formula::kScaleAndShift, input.sizes(), input, along_channels(scale, input),
-                            along_channels(shift, input));
+  return elementwise::apply(kCall, Formula::kScaleAndShift, input.sizes(), input,
+                            along_channels(scale.to(input.dtype()), input),
+                            along_channels(shift.to(input.dtype()), input));
 }
 
 }  // namespace nn::functional

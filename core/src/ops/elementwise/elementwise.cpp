@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "geometry/arithmetic.h"
-#include "geometry/broadcast.h"
+#include "ops/read_converted.h"
 #include "runtime/buffer.h"
 #include "runtime/instruction_set.h"
 #include "runtime/parallel.h"
@@ -78,14 +78,19 @@ void compute(ElementwiseBlock<float> block) {
 }
 
 struct Operand {
-  Tensor tensor;
+  const Tensor& tensor;
   geometry::Broadcast order;
 };
 
+/// The narrower integers are computed as int64.
 template <class T>
-void compute_range(Formula formula, const Operand* operands, void* results, std::int64_t first, std::int64_t count) {
-  alignas(runtime::kCacheLine) T spare[3][kBlock];
-  ElementwiseBlock<T> block{formula, {}, {}, static_cast<T*>(results) + first, geometry::offset(count)};
+void compute_range(Formula formula, const Operand* operands, const Tensor& result, std::int64_t first,
+                   std::int64_t count) {
+  alignas(runtime::kCacheLine) T spare[4][kBlock];
+  void* const target =
+      static_cast<std::byte*>(result.data_ptr()) + geometry::offset(first) * element_size(result.dtype());
+  const bool narrows = std::is_integral_v<T> && result.dtype() != kInt64;
+  ElementwiseBlock<T> block{formula, {}, {}, narrows ? spare[3] : static_cast<T*>(target), geometry::offset(count)};
   for (int k = 0; k < 3; ++k) {
     const auto& [tensor, order] = operands[k];
     if (!tensor.defined()) {
@@ -94,30 +99,28 @@ void compute_range(Formula formula, const Operand* operands, void* results, std:
     }
     const bool repeats = order.repeats_over(first, count);
     block.masks[k] = repeats ? 0 : -1;
-    block.operands[k] = order.read(static_cast<const T*>(tensor.data_ptr()), first,
-                                   repeats ? std::min<std::int64_t>(count, block.kWidth) : count, spare[k]);
+    block.operands[k] = ops::read_converted(tensor, order, first,
+                                            repeats ? std::min<std::int64_t>(count, block.kWidth) : count, spare[k]);
   }
   compute(block);
+  if (narrows) runtime::convert_elements(from_blob(spare[3], {count}), 0, count, target, result.dtype());
 }
 
 }  // namespace
 
 Tensor apply(const runtime::Call& call, Formula formula, const Shape& shape, const Tensor& x, const Tensor& y,
              const Tensor& z) {
-  const DType dtype = x.dtype() == kInt32 || x.dtype() == kUInt8 ? kInt64 : x.dtype();
-  const Tensor result = call.empty(shape, dtype);
-  const auto operand = [&](const Tensor& tensor) {
-    return Operand{tensor.defined() ? tensor.to(dtype) : Tensor(), {tensor.sizes(), shape}};
-  };
-  const Operand operands[] = {operand(x), operand(y), operand(z)};
+  const DType dtype = x.dtype();
+  Tensor result = call.empty(shape, dtype);
+  const Operand operands[] = {{x, {x.sizes(), shape}}, {y, {y.sizes(), shape}}, {z, {z.sizes(), shape}}};
   const auto range = dtype == kFloat32   ? compute_range<float>
                      : dtype == kFloat64 ? compute_range<double>
                                          : compute_range<std::int64_t>;
   const double cost = dtype == kFloat32 && formula < Formula::kExp ? 0.15 : 1;
   runtime::parallel_blocks(result.numel(), kBlock, cost, [&](std::int64_t first, std::int64_t count) {
-    range(formula, operands, result.data_ptr(), first, count);
+    range(formula, operands, result, first, count);
   });
-  return result.to(x.dtype());
+  return result;
 }
 
 Tensor map(const runtime::Call& call, Formula formula, const Tensor& input) {
