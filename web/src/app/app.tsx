@@ -4,6 +4,7 @@ import { messageOf } from '../data/format';
 import { address } from '../state/location';
 import { dismissNotice, notice, notify } from '../state/notices';
 import { ErrorText } from '../ui/control';
+import { centreInBar } from '../ui/scroll';
 import { HOME, ROUTES, type Route } from './routes';
 import { ThemeButton } from './theme';
 
@@ -45,7 +46,7 @@ export function App() {
   useLayoutEffect(() => {
     document.title = `${route.label} · Kernlet`;
     scrollTo(0, 0);
-    document.querySelector('nav [aria-current]')?.parentElement?.scrollTo({ left: navigationOffset() });
+    centreInBar(document.querySelector('nav [aria-current]'));
     if (!known) notify(`There is no page “${path.slice(0, 40)}”, so this is the start page.`, 'error');
   }, [path]);
 
@@ -82,10 +83,4 @@ export function App() {
       </footer>
     </>
   );
-}
-
-/** How far to scroll a narrow navigation bar so that the current page's link is in its middle. */
-function navigationOffset(): number {
-  const link = document.querySelector<HTMLElement>('nav [aria-current]');
-  return link ? link.offsetLeft + (link.offsetWidth - innerWidth) / 2 : 0;
 }

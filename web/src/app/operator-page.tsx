@@ -1,5 +1,5 @@
 import type { ComponentType } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { CodeCard } from '../code/code-card';
 import type { Snippets } from '../code/torch-call';
 import { MAX_SIDE, type Cells } from '../data/cells';
@@ -10,6 +10,7 @@ import { presetState } from '../state/link';
 import { flushAddress } from '../state/location';
 import { usePageState, type Side } from '../state/use-page-state';
 import { CopyButton, FileButton, Segmented } from '../ui/inputs';
+import { centreInBar } from '../ui/scroll';
 import { OptionsPanel } from './options-panel';
 import { useLastGood, type PageDefinition, type Refusal } from './page';
 import { useFiles } from './use-files';
@@ -30,6 +31,8 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   const fallback = useMemo(() => presetState(format, preset).a, [format, preset]);
   const [refusal, report] = useState<Refusal>();
   const { Component } = page.views.find(({ id }) => id === view) ?? page.views[0];
+
+  useLayoutEffect(() => centreInBar(document.querySelector('.presets [aria-pressed="true"]')), [preset]);
 
   const fitsGrid = (cells: Cells): boolean => {
     try {

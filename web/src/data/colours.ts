@@ -46,9 +46,9 @@ export function inkOn([red, green, blue]: Rgb): string {
   return 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue) > 0.179 ? '#000' : '#fff';
 }
 
-/** The scale that spans the finite numbers of all of `sources`. */
-export function scaleOf(sources: readonly Values[], map: ColourMap = 'viridis'): Scale {
-  const finite = sources.flatMap(({ data }) => Array.from(data)).filter(Number.isFinite);
+/** The scale that spans the finite numbers of all of `sources`, and `also`. */
+export function scaleOf(sources: readonly Values[], map: ColourMap = 'viridis', also: readonly number[] = []): Scale {
+  const finite = sources.flatMap(({ data }) => Array.from(data)).concat(also).filter(Number.isFinite);
   const extent: Extent = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
   return { map, extent };
 }

@@ -41,7 +41,7 @@ export function requireNumber(text: string, place: string): number {
 /** Takes the list out of `x = tensor([…], dtype=…)`, and the numbers out of NumPy 2's `np.float32(…)`. */
 function unwrap(text: string): string {
   const bare = text.replace(/\b(?:np|numpy)\.(?:float|u?int)\d+\(([^()]*)\)/g, '$1');
-  const labelled = /^<tf\.Tensor:[^>]*?numpy=(.*)>$/s.exec(bare)?.[1] ?? bare;
+  const labelled = /^<tf\.Tensor:[^>]*?numpy=\s*(.*)>$/s.exec(bare)?.[1] ?? bare;
   const value = labelled.replace(/^(Parameter containing:|Out ?\[\d+\]:|\w+ *=(?= *[[(\w.]+[[(]| *[[(]))\s*/, '');
   const call = /^[\w.]*(?:tensor|array)\(/i.exec(value);
   if (!call) return value;
@@ -87,11 +87,14 @@ interface Row {
   readonly cells: readonly string[];
 }
 
-const isHeading = (line: string): boolean =>
-  /\p{L}/u.test(line) &&
-  line.split(/[\t;,]/).every((cell) => cell.split(/\s+/).some(isWord) || !/\d/.test(cell)) &&
-  !line.split(/[\s;,"]+/).every((word) => word === '' || parseNumber(word) !== undefined);
-const isWord = (text: string): boolean => /^"?\p{L}/u.test(text) && parseNumber(text) === undefined;
+/** A title or a column's name, such as “March 2024”. With two numbers in it, it is data with a fault. */
+function isName(cell: string): boolean {
+  const words = cell.replaceAll('"', '').trim().split(/\s+/);
+  const numbers = words.filter((word) => parseNumber(word) !== undefined);
+  return !/^[+−.\d-]/.test(words[0] ?? '') && numbers[0] !== words[0] && numbers.length < 2;
+}
+
+const isHeading = (line: string): boolean => line.split(/[\t;,]/).every(isName);
 
 function ambiguous(cell: string, line: number, readings: string): Error {
   return new Error(

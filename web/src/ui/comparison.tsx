@@ -1,7 +1,7 @@
 import type { Values } from '../data/cells';
 import { scaleOf } from '../data/colours';
 import { difference } from '../data/difference';
-import { Card, Facts, Figure } from './layout';
+import { Card, ColourScale, Facts, Figure } from './layout';
 import { NumberGrid } from './number-grid';
 
 export const CROPPED_HINT = 'The shapes differ, so the difference covers only the corner that both have.';
@@ -18,6 +18,7 @@ interface ComparisonProps {
 export function ComparisonCard({ subject, a, b, facts }: ComparisonProps) {
   const distances = difference(a, b);
   const scale = scaleOf([a, b]);
+  const distanceScale = scaleOf([distances], 'magma', [0]);
   return (
     <Card title="A beside B" hint={distances.cropped ? CROPPED_HINT : `The ${subject} under each set of options.`}>
       <div class="figures">
@@ -28,14 +29,13 @@ export function ComparisonCard({ subject, a, b, facts }: ComparisonProps) {
           <NumberGrid name="B" values={b} scale={scale} />
         </Figure>
         <Figure title="|A − B|">
-          <NumberGrid name="difference" values={distances} scale={scaleOf([distances, ZERO], 'magma')} />
+          <NumberGrid name="difference" values={distances} scale={distanceScale} />
         </Figure>
       </div>
       <footer>
         <Facts facts={{ 'largest difference': distances.largest, ...facts }} />
+<ColourScale scale={distanceScale} />
       </footer>
     </Card>
   );
 }
-
-const ZERO: Values = { shape: [], data: [0] };

@@ -17,7 +17,6 @@ export interface PictureProps {
   onProbe: (spot: Spot) => void;
   /** Called throughout a drag; `begins` is true the first time. Shift and an arrow key make a short drag. */
   onDrag?: ((from: Spot, to: Spot, begins: boolean) => void) | undefined;
-  loupe?: boolean;
 }
 
 const LOUPE_PIXELS = 15;
@@ -26,7 +25,7 @@ const KEY_STEP = 0.02;
 export const toImage = ({ pixels, width, height }: Picture): ImageData => new ImageData(pixels, width, height);
 
 /** A picture on a canvas, with a loupe and the values of the pixel under the pointer. */
-export function PictureCanvas({ picture, label, probe, onProbe, onDrag, loupe = true }: PictureProps) {
+export function PictureCanvas({ picture, label, probe, onProbe, onDrag }: PictureProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const lens = useRef<HTMLCanvasElement>(null);
   const drag = useRef<{ from: Spot; begins: boolean } | null>(null);
@@ -70,6 +69,7 @@ export function PictureCanvas({ picture, label, probe, onProbe, onDrag, loupe = 
     else onProbe(moved(Math.max(KEY_STEP, 1 / width), Math.max(KEY_STEP, 1 / height)));
   };
 
+  const hasLoupe = Math.max(width, height) > 8 * LOUPE_PIXELS;
   const area = width * height;
   const channels = range(Math.ceil(picture.data.length / area)).map((plane) => plane * area + y * width + x);
   return (
@@ -89,7 +89,7 @@ export function PictureCanvas({ picture, label, probe, onProbe, onDrag, loupe = 
           onKeyDown={walk}
         />
         <i class="probe" style={{ left: `${(100 * (x + 0.5)) / width}%`, top: `${(100 * (y + 0.5)) / height}%` }} />
-        {loupe && <canvas ref={lens} class="loupe" width={LOUPE_PIXELS} height={LOUPE_PIXELS} aria-hidden="true" />}
+        {hasLoupe && <canvas ref={lens} class="loupe" width={LOUPE_PIXELS} height={LOUPE_PIXELS} aria-hidden="true" />}
       </div>
       <p class="readout">
         row {y}, column {x}: <b>{channels.map((index) => formatNumber(valueAt(picture, index), 4)).join('  ')}</b>

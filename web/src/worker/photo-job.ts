@@ -79,6 +79,7 @@ export function comparisonJob<Input, S, R extends Rendering>(
   load: (source: Source) => Promise<Input>,
   render: (input: Input, settings: S) => R,
 ): (request: ComparisonRequest<S>) => Promise<Comparison<R>> {
+  let warm = false;
   return async (request) => {
     const input = await load(request.source);
     const renderSide = (settings: S, side: Side): R => {
@@ -88,6 +89,9 @@ export function comparisonJob<Input, S, R extends Rendering>(
         throw new JobError(messageOf(error), side);
       }
     };
+    // The first call also compiles the kernel, which would be shown as its time.
+    if (!warm) renderSide(request.a, 'a');
+    warm = true;
     const first = renderSide(request.a, 'a');
     const a = { ...first, mean: meanOf(first.picture.data) };
     if (!request.b) return { a };

@@ -53,7 +53,7 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
 
   return (
     <>
-      <Card title="Cell by cell" hint={INSPECT_HINT} actions={<SaveTensor name="adaptive-max-pool" result={output} />}>
+      <Card title="Cell by cell" hint={`${INSPECT_HINT} Unpooling puts each winner back at its index, among zeros.`} actions={<SaveTensor name="adaptive-max-pool" result={output} />}>
         <div class="figures">
           <CellsEditor
             name="input"
@@ -76,6 +76,17 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
           <Figure title="indices" shape={indices.shape}>
             <NumberGrid name="indices" values={indices} scale={null} {...{ selected, onSelect }} />
           </Figure>
+<Figure title="unpooled" shape={unpooled.shape}>
+          <NumberGrid
+            name="unpooled"
+            values={unpooled}
+            scale={scale}
+            decorate={({ index }) => {
+              const wins = indices.data.filter((winner) => winner === index).length;
+              return { marks: [index === source && 'source'], badge: wins > 1 ? `won ${wins}×` : undefined };
+            }}
+          />
+        </Figure>
         </div>
         <MarkLegend marks={{ source: 'this window', hatched: 'shared by several windows' }} />
         <Explanation
@@ -105,19 +116,6 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
         />
       </Card>
       {other && <ComparisonCard subject="unpooled map" a={unpooled} b={other.unpooled} />}
-      <Card title="Unpooled" hint="maxUnpool2d puts each winner back at its index, and zeros everywhere else.">
-        <Figure title="unpooled" shape={unpooled.shape}>
-          <NumberGrid
-            name="unpooled"
-            values={unpooled}
-            scale={scale}
-            decorate={({ index }) => {
-              const wins = indices.data.filter((winner) => winner === index).length;
-              return { marks: [index === source && 'source'], badge: wins > 1 ? `won ${wins}×` : undefined };
-            }}
-          />
-        </Figure>
-      </Card>
     </>
   );
 }

@@ -46,7 +46,7 @@ export function OverlapCard({ result: { input, weight, options } }: Props) {
   const counts = [...new Set(overlap.data)].sort((first, second) => first - second);
   return (
     <Card title="Overlap" hint="How many stamps reach each cell. Uneven counts make a checkerboard; a 0 is a hole.">
-      <NumberGrid name="overlap" values={overlap} scale={scaleOf([overlap, { shape: [], data: [0] }])} />
+      <NumberGrid name="overlap" values={overlap} scale={scaleOf([overlap], 'viridis', [0])} />
       <footer>
         <Facts facts={{ 'overlap counts': counts.join(', ') }} />
       </footer>
@@ -75,7 +75,7 @@ export function WiringCard({ result: { input, weight, options, output } }: Props
       <Plot
         label={`${inputs} input and ${outputs} output channels in ${options.groups} groups`}
         options={() => ({
-          height: 60 + 64 * reach,
+          height: Math.max(220, 60 * reach),
           marginTop: 8,
           marginBottom: 8,
           marginLeft: 52,

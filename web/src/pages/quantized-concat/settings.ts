@@ -52,10 +52,10 @@ export function concatFields(): Field[] {
     help,
   });
   return [
-    bound('firstMin', 0, 'The real value of the first input’s lowest code.'),
-    bound('firstMax', 1, 'The real value of its highest code.'),
-    bound('secondMin', 0, 'The real value of the second input’s lowest code.'),
-    bound('secondMax', 100, 'The real value of its highest code.'),
+    bound('firstMin', 0, 'What the first input’s lowest code means.'),
+    bound('firstMax', 1, 'What the first input’s highest code means.'),
+    bound('secondMin', 0, 'What the second input’s lowest code means.'),
+    bound('secondMax', 100, 'What the second input’s highest code means.'),
     {
       name: 'concatDim',
       type: 'integer',
