@@ -35,10 +35,16 @@ export function OptionsPanel<S extends Settings>({ fields, store, refusal, onCha
   const blamed = refusal?.side === side ? culprit(shown, refusal.message, store.edited) : undefined;
   const elsewhere = refusal && !blamed ? `${b ? `${refusal.side.toUpperCase()}: ` : ''}${refusal.message}` : undefined;
   const differs = ({ name }: Field): boolean => b !== null && JSON.stringify(a[name]) !== JSON.stringify(b[name]);
+  const toggle = (): void => {
+    setOpen(!open);
+    // The drawer covers the lower half of the screen, so a result that is still down there moves up.
+    const top = document.querySelector('.stage figure')?.getBoundingClientRect().top ?? 0;
+    if (!open && top > 0) scrollBy({ top: top - 8 });
+  };
 
   return (
     <aside class="options" aria-label="Options" data-open={open ? '' : undefined}>
-      <button type="button" class="drawer-handle" aria-expanded={open} onClick={() => setOpen(!open)}>
+      <button type="button" class="drawer-handle" aria-expanded={open} onClick={toggle}>
         Options {refusal && <span class="flag">one is refused</span>}
       </button>
       <div class="options-body">

@@ -48,7 +48,10 @@ export function inkOn([red, green, blue]: Rgb): string {
 
 /** The scale that spans the finite numbers of all of `sources`, and `also`. */
 export function scaleOf(sources: readonly Values[], map: ColourMap = 'viridis', also: readonly number[] = []): Scale {
-  const finite = sources.flatMap(({ data }) => Array.from(data)).concat(also).filter(Number.isFinite);
+  const finite = sources
+    .flatMap(({ data }) => Array.from(data))
+    .concat(also)
+    .filter(Number.isFinite);
   const extent: Extent = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
   return { map, extent };
 }

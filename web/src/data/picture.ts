@@ -62,7 +62,7 @@ export function paint(values: Values, map: ColourMap, extent?: Extent): Picture 
   const { shape } = values;
   const data = values.data instanceof Float32Array ? values.data : Float32Array.from(values.data);
   const wraps = shape.length === 1 && data.length > 64;
-  const width = wraps ? Math.ceil(Math.sqrt(2 * data.length)) : columnsOf(values);
+  const width = wraps ? Math.ceil(Math.sqrt(6 * data.length)) : columnsOf(values);
   const height = wraps ? Math.ceil(data.length / width) : rowsOf(values);
   const scale = { map, extent: extent ?? finiteExtent(data) };
   const pixels = new Uint8ClampedArray(4 * width * height);

@@ -34,7 +34,7 @@ export function ComparisonCard({ subject, a, b, facts }: ComparisonProps) {
       </div>
       <footer>
         <Facts facts={{ 'largest difference': distances.largest, ...facts }} />
-<ColourScale scale={distanceScale} />
+        <ColourScale scale={distanceScale} />
       </footer>
     </Card>
   );

@@ -106,7 +106,7 @@ export function NumberGrid(props: NumberGridProps) {
       <div
         key={column}
         role="gridcell"
-        class={text.length > 4 ? 'cell long' : 'cell'}
+        class={text.length > 3 ? 'cell long' : 'cell'}
         data-value={value}
         data-marks={[...marks, !inside && 'ghost'].filter(Boolean).join(' ')}
         style={colour ? { '--fill': css(colour), '--ink': inkOn(colour) } : undefined}
@@ -129,7 +129,12 @@ export function NumberGrid(props: NumberGridProps) {
     );
   };
 
-  const size = { '--columns': left + columns + right, '--above': `${gutter[0]}px`, '--beside': `${gutter[1]}px` };
+  const size = {
+    '--rows': top + rows + bottom,
+    '--columns': left + columns + right,
+    '--above': `${gutter[0]}px`,
+    '--beside': `${gutter[1]}px`,
+  };
   return (
     <>
       <div class="planes" data-grid={name} style={size} onKeyDown={walk}>

@@ -20,6 +20,8 @@ export interface PictureProps {
 }
 
 const LOUPE_PIXELS = 15;
+/** Below it, a picture's own pixels are large enough to see. */
+const COARSE_SIDE = 400;
 const KEY_STEP = 0.02;
 
 export const toImage = ({ pixels, width, height }: Picture): ImageData => new ImageData(pixels, width, height);
@@ -69,7 +71,7 @@ export function PictureCanvas({ picture, label, probe, onProbe, onDrag }: Pictur
     else onProbe(moved(Math.max(KEY_STEP, 1 / width), Math.max(KEY_STEP, 1 / height)));
   };
 
-  const hasLoupe = Math.max(width, height) > 8 * LOUPE_PIXELS;
+  const hasLoupe = Math.max(width, height) >= COARSE_SIDE;
   const area = width * height;
   const channels = range(Math.ceil(picture.data.length / area)).map((plane) => plane * area + y * width + x);
   return (
@@ -77,7 +79,7 @@ export function PictureCanvas({ picture, label, probe, onProbe, onDrag }: Pictur
       <div class="picture" style={{ '--aspect': width / height }} data-brush={onDrag && ''}>
         <canvas
           ref={canvas}
-          class={width < 400 ? 'pixelated' : undefined}
+          class={hasLoupe ? undefined : 'pixelated'}
           width={width}
           height={height}
           role="img"
@@ -92,7 +94,8 @@ export function PictureCanvas({ picture, label, probe, onProbe, onDrag }: Pictur
         {hasLoupe && <canvas ref={lens} class="loupe" width={LOUPE_PIXELS} height={LOUPE_PIXELS} aria-hidden="true" />}
       </div>
       <p class="readout">
-        row {y}, column {x}: <b>{channels.map((index) => formatNumber(valueAt(picture, index), 4)).join('  ')}</b>
+        {picture.shape.length === 1 ? `element ${y * width + x}` : `row ${y}, column ${x}`}:{' '}
+        <b>{channels.map((index) => formatNumber(valueAt(picture, index), 4)).join('  ')}</b>
       </p>
     </>
   );

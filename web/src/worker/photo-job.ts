@@ -18,7 +18,7 @@ export interface Rendering {
   /** The extra to take the difference of, where the results themselves would not line up. */
   readonly compareBy?: string;
   /** Figures to show, by name. */
-  readonly facts?: Readonly<Record<string, number>>;
+  readonly facts?: Readonly<Record<string, number | string>>;
 }
 
 export interface Comparison<R extends Rendering = Rendering> {

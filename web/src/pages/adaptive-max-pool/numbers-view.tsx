@@ -53,7 +53,11 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
 
   return (
     <>
-      <Card title="Cell by cell" hint={`${INSPECT_HINT} Unpooling puts each winner back at its index, among zeros.`} actions={<SaveTensor name="adaptive-max-pool" result={output} />}>
+      <Card
+        title="Cell by cell"
+        hint={`${INSPECT_HINT} Unpooling puts each winner back at its index, among zeros.`}
+        actions={<SaveTensor name="adaptive-max-pool" result={output} />}
+      >
         <div class="figures">
           <CellsEditor
             name="input"
@@ -76,17 +80,17 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
           <Figure title="indices" shape={indices.shape}>
             <NumberGrid name="indices" values={indices} scale={null} {...{ selected, onSelect }} />
           </Figure>
-<Figure title="unpooled" shape={unpooled.shape}>
-          <NumberGrid
-            name="unpooled"
-            values={unpooled}
-            scale={scale}
-            decorate={({ index }) => {
-              const wins = indices.data.filter((winner) => winner === index).length;
-              return { marks: [index === source && 'source'], badge: wins > 1 ? `won ${wins}×` : undefined };
-            }}
-          />
-        </Figure>
+          <Figure title="unpooled" shape={unpooled.shape}>
+            <NumberGrid
+              name="unpooled"
+              values={unpooled}
+              scale={scale}
+              decorate={({ index }) => {
+                const wins = indices.data.filter((winner) => winner === index).length;
+                return { marks: [index === source && 'source'], badge: wins > 1 ? `won ${wins}×` : undefined };
+              }}
+            />
+          </Figure>
         </div>
         <MarkLegend marks={{ source: 'this window', hatched: 'shared by several windows' }} />
         <Explanation

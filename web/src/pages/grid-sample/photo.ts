@@ -1,5 +1,6 @@
 import { affineGrid, gridSample, type Tensor } from 'kernlet';
 import { columnsOf, rowsOf, type Cells } from '../../data/cells';
+import { formatNumber } from '../../data/format';
 import { paintLike, photoJob, timeKernel } from '../../worker/photo-job';
 import { samplerOptions, thetaOf, type WarpSettings } from './settings';
 
@@ -69,5 +70,9 @@ export const warpPhoto = photoJob((photo, settings: WarpSettings) => {
     () => warpGrid(photo.tensor.shape, settings),
     (grid) => gridSample(photo.tensor, grid, samplerOptions(settings)),
   );
-  return { picture: paintLike(photo, value), milliseconds };
+  const entries = Array.from(thetaOf(settings, columnsOf(value) / rowsOf(value)).data, (entry) =>
+    formatNumber(entry, 4),
+  );
+  const theta = `[[${entries.slice(0, 3).join(', ')}], [${entries.slice(3).join(', ')}]]`;
+  return { picture: paintLike(photo, value), milliseconds, facts: { theta } };
 });

@@ -16,6 +16,7 @@ function CountPlots({ scored: { a, b } }: { scored: JobOutput<'scoreCounts'> }) 
   const sides = [{ ...a, ink: INK.main }, ...(b ? [{ ...b, ink: INK.second }] : [])];
   const names: Record<string, string> = b ? { A: INK.main, B: INK.second } : { 'Poisson at this prediction': INK.main };
   const { rows, mean, variance } = a.data;
+  const reduction = a.reduction !== 'none' && a.reduction;
   return (
     <>
       <div class="plot-pair">
@@ -69,7 +70,15 @@ function CountPlots({ scored: { a, b } }: { scored: JobOutput<'scoreCounts'> }) 
         </p>
       )}
       <footer>
-        <Facts facts={{ rows: formatCount(rows), 'mean count': mean, variance, 'log of the mean': Math.log(mean) }} />
+        <Facts
+          facts={{
+            ...(reduction && { [`loss (${reduction})`]: a.current.loss }),
+            rows: formatCount(rows),
+            'mean count': mean,
+            variance,
+            'log of the mean': Math.log(mean),
+          }}
+        />
       </footer>
     </>
   );

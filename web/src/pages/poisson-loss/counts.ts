@@ -72,7 +72,8 @@ function score(target: Tensor<'float32'>, settings: CountsSettings) {
   const { value, milliseconds } = timeRepeated(() => poissonNllLoss(input, target, options));
   const losses =
     options.reduction === 'none' ? value : poissonNllLoss(input, target, { ...options, reduction: 'none' });
-  const facts = options.reduction === 'none' ? {} : { [`loss (${options.reduction})`]: value.item() };
+  // The mean is shown in any case.
+  const facts = options.reduction === 'sum' ? { sum: value.item() } : undefined;
   return { picture: paint(losses, 'viridis'), milliseconds, facts };
 }
 
@@ -98,6 +99,7 @@ export const scoreCounts = comparisonJob(loadCounts, ({ target }, settings: Coun
   const pointAt = (input: number) => ({ input, loss: poissonNllLoss(tensor([input]), target, options).item() });
   return {
     ...score(target, settings),
+    reduction: settings.reduction,
     data: { rows: target.data.length, mean, variance },
     histogram: histogram(target.data, settings, mean + 4 * Math.sqrt(variance)),
     curve: inputsAround(mean, logInput, prediction, CURVE_POINTS).map(pointAt),

@@ -1,0 +1,113 @@
+// Runs the code that the pages offer, and compares what it prints with what they show.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { root } from '../../../scripts/lib/process.mjs';
+import { referencePython } from '../../../scripts/lib/references.mjs';
+import { buildPreset } from '../../../scripts/lib/toolchain.mjs';
+import { cells, choose, expect, expectClose, forEachPreset, open, PAGES, resultOf, test } from './support';
+
+/** Beyond the presets: the options and values that change how code is written. */
+const VARIANTS = [
+  ['grid-sample', 'preset=taps&points=1x2x2:0.1,-0.35,1.5,1e-7&mode=bicubic'],
+  ['conv-transpose', 'preset=groups&bias=2:0.5,-1&stride=1,2&dilation=2,1'],
+  ['adaptive-max-pool', 'preset=ties-and-nan&outputSize=none,3&input=1x3:-inf,1e30,nan'],
+  ['poisson-loss', 'preset=broadcast&reduction=none&logInput=false&eps=0.25'],
+  ['quantized-concat', 'preset=equal&dtype=int32&concatDim=0&firstMin=-0.3'],
+];
+
+// Inside the package, so that 'kernlet' resolves as it does for a user.
+const folder = path.join(root, 'build/playground-snippets');
+const snippets: { name: string; shown: number[]; JavaScript: string; 'C++': string; Python: string }[] = [];
+
+function write(name: string, text: string) {
+  writeFileSync(path.join(folder, name), text);
+  return path.join(folder, name);
+}
+
+const run = (command: string, args: string[], env = process.env) =>
+  execFileSync(command, args, { encoding: 'utf8', env, stdio: 'pipe' });
+
+/** `printed` has a line of numbers for each snippet. */
+function expectShown(printed: string, chosen = snippets) {
+  const lines = printed.trim().split('\n');
+  expect(lines).toHaveLength(chosen.length);
+  const toNumber = (word: string) => Number(word.replace(/inf$/, 'Infinity'));
+  const numbers = lines.map((line) => line.trim().split(' ').map(toNumber));
+  chosen.forEach(({ name, shown }, index) => expectClose(numbers[index], shown, name));
+  return numbers;
+}
+
+test.describe.configure({ mode: 'serial', timeout: 600_000 });
+
+test('every preset offers code in three languages', async ({ page }) => {
+  mkdirSync(folder, { recursive: true });
+  const collect = async (name: string) => {
+    if ((await cells(page, 'output').count()) === 0) return;
+    const snippet = { name, shown: await resultOf(page) };
+    for (const language of ['JavaScript', 'C++', 'Python']) {
+      await choose(page, language);
+      snippet[language] = await page.getByRole('group', { name: 'Code' }).textContent();
+    }
+    expect(snippet.Python).toMatch(/assert_(close|array_equal)/);
+    snippets.push(snippet);
+  };
+  for (const route of PAGES) {
+    await open(page, route);
+    await forEachPreset(page, (id) => collect(`${route}?preset=${id}`));
+  }
+  for (const [route, query] of VARIANTS) {
+    await open(page, route, query);
+    await expect(page.locator('.notice, .error')).toHaveCount(0);
+    await collect(`${route}?${query}`);
+  }
+
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.getByRole('button', { name: 'Copy code' }).click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(`${snippets.at(-1).Python}\n`);
+});
+
+test('the JavaScript runs, and prints what is shown', () => {
+  snippets.forEach((snippet, index) => write(`${index}.mjs`, snippet.JavaScript));
+  const all = write('all.mjs', snippets.map((_, index) => `await import('./${index}.mjs');`).join('\n'));
+  expectShown(run(process.execPath, [all]));
+});
+
+test('the C++ compiles, and prints what is shown', async () => {
+  // One program for all: the library's headers are then parsed once.
+  const parts = snippets.map((snippet, index) => {
+    // Only the real main may leave out its return statement.
+    write(`${index}.inc`, snippet['C++'].replace(/}$/, 'return 0; }'));
+    return `#define main snippet_${index}\n#include "${index}.inc"\n#undef main`;
+  });
+  const calls = snippets.map((_, index) => `snippet_${index}(); std::puts("");`);
+  const source = write('all.cpp', `${parts.join('\n')}\nint main() {\n${calls.join('\n')}\n}\n`);
+
+  const env = await buildPreset('native', { targets: ['kernlet'] });
+  const cache = readFileSync(path.join(root, 'build/native/CMakeCache.txt'), 'utf8');
+  const cached = (name: string) => new RegExp(`^${name}:\\w+=(?!.*NOTFOUND)(.+)$`, 'm').exec(cache)?.[1];
+  const program = path.join(folder, 'all');
+  const flags = ['-std=c++20', '-Wall', '-Werror', '-pthread', ...(cached('OpenMP_CXX_FLAGS')?.split(' ') ?? [])];
+  const library = ['-I', path.join(root, 'core/include'), path.join(root, 'build/native/core/libkernlet.a')];
+  run(cached('CMAKE_CXX_COMPILER'), [...flags, source, ...library, '-o', program], env);
+  expectShown(run(program, []));
+});
+
+test('the Python passes its own assert in PyTorch and TensorFlow', async () => {
+  test.skip(!process.env.KERNLET_REFERENCES, 'Set KERNLET_REFERENCES=1 to install and run the real references.');
+  const lines = [];
+  for (const reference of ['torch', 'tensorflow']) {
+    const chosen = snippets.filter(({ Python }) => Python.includes(`import ${reference}`));
+    const files = chosen.map(({ Python }, index) => write(`${reference}_${index}.py`, Python));
+    const printed = run(await referencePython(reference), [
+      '-s',
+      path.join(import.meta.dirname, 'run_snippets.py'),
+      ...files,
+    ]);
+    const results = expectShown(printed, chosen);
+    lines.push(
+      ...chosen.map(({ name }, index) => `${JSON.stringify(name)}: ${JSON.stringify(results[index].map(String))}`),
+    );
+  }
+  writeFileSync(new URL('recorded.json', import.meta.url), `{\n${lines.join(',\n')}\n}\n`);
+});
