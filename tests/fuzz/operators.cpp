@@ -12,6 +12,13 @@ constexpr double kExact = 0, kRounding = 1e-3;
 Results all_of(const std::tuple<Tensor, Tensor>& pair) { return {std::get<0>(pair), std::get<1>(pair)}; }
 Results all_of(const Quantized& codes) { return {codes.output, tensor({codes.output_min, codes.output_max})}; }
 
+/// Runs `backward` on a gradient like `output`. The instruction sets must agree with each other.
+void check_gradient(Arguments& draw, double tolerance, const Tensor& output,
+                    const std::function<Results(const Tensor&)>& backward) {
+  const Tensor grad_output = draw.tensor(output.sizes(), output.dtype());
+  check(draw, tolerance, [&] { return backward(grad_output); });
+}
+
 void pool(Arguments& draw) {
   const Tensor input = draw.images(draw.integer(), draw.float_type());
   const auto options = draw.options<F::AdaptiveMaxPool2dFuncOptions>();
@@ -21,6 +28,9 @@ void pool(Arguments& draw) {
   check(
       draw, kExact, [&] { return all_of(F::adaptive_max_pool2d_with_indices(input, options)); },
       [&] { return all_of(reference::adaptive_max_pool2d_with_indices(input, options)); });
+  check_gradient(draw, kExact, F::adaptive_max_pool2d(input, options), [&](const Tensor& grads) {
+    return Results{F::adaptive_max_pool2d_backward(grads, input, options).input};
+  });
 }
 
 void unpool(Arguments& draw) {
@@ -30,6 +40,9 @@ void unpool(Arguments& draw) {
   check(
       draw, kExact, [&] { return Results{F::max_unpool2d(input, indices, options)}; },
       [&] { return Results{reference::max_unpool2d(input, indices, options)}; });
+  check_gradient(draw, kExact, F::max_unpool2d(input, indices, options), [&](const Tensor& grads) {
+    return Results{F::max_unpool2d_backward(grads, input, indices, options).input};
+  });
 }
 
 void conv_transpose(Arguments& draw) {
@@ -42,6 +55,10 @@ void conv_transpose(Arguments& draw) {
   check(
       draw, kRounding, [&] { return Results{F::conv_transpose2d(input, weight, options)}; },
       [&] { return Results{reference::conv_transpose2d(input, weight, options)}; });
+  check_gradient(draw, kRounding, F::conv_transpose2d(input, weight, options), [&](const Tensor& grads) {
+    const auto all = F::conv_transpose2d_backward(grads, input, weight, options);
+    return Results{all.input, all.weight, all.bias};
+  });
 }
 
 void conv_transpose_module(Arguments& draw) {
@@ -69,6 +86,10 @@ void sample(Arguments& draw) {
   check(
       draw, kRounding, [&] { return Results{F::grid_sample(input, grid, options)}; },
       [&] { return Results{reference::grid_sample(input, grid, options)}; });
+  check_gradient(draw, kRounding, F::grid_sample(input, grid, options), [&](const Tensor& grads) {
+    const auto all = F::grid_sample_backward(grads, input, grid, options);
+    return Results{all.input, all.grid};
+  });
 }
 
 void affine(Arguments& draw) {
@@ -78,6 +99,8 @@ void affine(Arguments& draw) {
   check(
       draw, kRounding, [&] { return Results{F::affine_grid(theta, options)}; },
       [&] { return Results{reference::affine_grid(theta, options)}; });
+  check_gradient(draw, kRounding, F::affine_grid(theta, options),
+                 [&](const Tensor& grads) { return Results{F::affine_grid_backward(grads, theta, options).theta}; });
 }
 
 void poisson(Arguments& draw) {
@@ -88,6 +111,10 @@ void poisson(Arguments& draw) {
   check(
       draw, kRounding, [&] { return Results{F::poisson_nll_loss(input, target, options)}; },
       [&] { return Results{reference::poisson_nll_loss(input, target, options)}; });
+  check_gradient(draw, kRounding, F::poisson_nll_loss(input, target, options), [&](const Tensor& grads) {
+    const auto all = F::poisson_nll_loss_backward(grads, input, target, options);
+    return Results{all.input, all.target};
+  });
 }
 
 void concat(Arguments& draw) {
