@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/reference.h"
 #include "support/heap.h"
 #include "support/threads.h"
 
@@ -217,6 +218,19 @@ TEST(Gradients, AffineGridAndPooling) {
   EXPECT_TRUE(is_right(pool(random, {1, 9, 9}, 400), random));
 }
 
+TEST(Gradients, PoolingFollowsTheIndicesThroughTiesAndNaN) {
+  Random random(9);
+  for (const OptionalPair size : {OptionalPair(3, 19), {2, 2}, {1, 1}}) {
+    const Tensor input = random.sprinkle(random.multiples({3, 6, 38}, -1, 1, 1), {kNaN, kInf, -kInf, -0.0}, 6);
+    const auto [maxima, indices] = reference::adaptive_max_pool2d_with_indices(input, size);
+    const Tensor grads = random.sprinkle(random.reals(maxima.sizes(), -1, 1), {kNaN, -kInf}, 9);
+    // These windows do not overlap, so the gradient is an unpooling.
+    const Tensor want = reference::max_unpool2d(grads, indices, F::MaxUnpool2dFuncOptions().output_size({6, 38}));
+    EXPECT_TRUE(on_every_instruction_set(
+        [&] { return close(F::adaptive_max_pool2d_backward(grads, input, size).input, want, 0); }));
+  }
+}
+
 TEST(Gradients, PoissonLossOverBroadcasts) {
   Random random(6);
   for (const int64_t width : {1, 3, 4, 7, 8, 9, 33, 683, 2049}) {
@@ -268,6 +282,7 @@ std::vector<Differentiable> large_calls(Random& random) {
       conv(random, {1, 2, 200, 200}, {2, 1, 9, 9}, ConvOptions().padding(4)),
       affine(random, {5, 1, 150, 200}, false),
       pool(random, {9, 150, 160}, {100, 90}),
+      pool(random, {9, 150, 160}, {75, 80}),
       pool(random, {1, 2, 2}, 900),
       unpool(random, {8, 100, 100}, kInt64),
       loss(random, {300, 1001}, {300, 1001}, nn::PoissonNLLLossOptions().full(true)),
@@ -295,7 +310,11 @@ TEST(ThreadsAndGradients, GiveTheSameBits) {
 TEST(ScratchMemory, Gradients) {
   Random random(8);
   const ThreadCount threads(2);
-  for (const Differentiable& call : large_calls(random)) {
+  std::vector<Differentiable> calls = large_calls(random);
+  calls.push_back({loss_call(ones({1}), ones({3000000}, kUInt8), {}), [](const Tensors& x) {
+                     return Tensors{F::poisson_nll_loss_backward(x[2], x[0], x[1], {}, kInput).input};
+                   }});
+  for (const Differentiable& call : calls) {
     Tensors operands = call.arguments(random), results;
     const std::size_t peak = peak_bytes([&] { results = call.backward(operands); });
     std::size_t given = 0, made = 0;

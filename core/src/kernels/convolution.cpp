@@ -230,7 +230,10 @@ void copy(const BoxCopy& job) {
   }
   if (box.source_steps.column == 2 && box.target_steps.column == 1 && box.columns >= kLanes) {
     for_each_row(box, [&](ptrdiff_t from, float* target) {
-      for_each_vector(box.columns, [&](ptrdiff_t i) { store(target + i, load_evens(box.source + from + 2 * i)); });
+      for_each_vector(box.columns, [&](ptrdiff_t i) {
+        prefetch(box.source + from + 2 * i, box.next_source);
+        store(target + i, load_evens(box.source + from + 2 * i));
+      });
     });
     return;
   }

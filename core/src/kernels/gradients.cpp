@@ -72,6 +72,41 @@ bool add_dot_products(const DotProducts& job) {
   return finite;
 }
 
+void halve(const HalvedGradientRows& job) {
+  const HalvedGradientRows rows = job;
+  const ptrdiff_t width = 2 * rows.columns;
+  for (ptrdiff_t row = 0; row < rows.rows; ++row) {
+    for_each_vector(rows.columns, [&](ptrdiff_t column) {
+      const ptrdiff_t corner = 2 * (row * width + column);
+      const float* const top = rows.input + corner;
+      const FloatsPair upper = deinterleave(load(top), load(top + kLanes));
+      const FloatsPair lower = deinterleave(load(top + width), load(top + width + kLanes));
+      const Floats cells[] = {upper.first, upper.second, lower.first, lower.second};
+      Floats best = cells[0];
+      Floats shares[4];
+      KERNLET_UNROLL
+      for (int i = 1; i < 4; ++i) {
+        const Mask wins = (cells[i] > best) | (cells[i] != cells[i]);
+        best = xsimd::select(wins, cells[i], best);
+        shares[i] = ones_where(wins);
+      }
+      // The last cell to win takes all. Adding 0 makes a gradient of -0 what a sum would.
+      shares[0] = load(rows.grad_output + row * rows.columns + column) + Floats(0.0F);
+      KERNLET_UNROLL
+      for (int i = 3; i > 0; --i) {
+        shares[i] &= shares[0];
+        shares[0] ^= shares[i];
+      }
+      KERNLET_UNROLL
+      for (int half = 0; half < 2; ++half) {
+        float* const target = rows.grad_input + corner + half * width;
+        store(target, xsimd::zip_lo(shares[2 * half], shares[2 * half + 1]));
+        store(target + kLanes, xsimd::zip_hi(shares[2 * half], shares[2 * half + 1]));
+      }
+    });
+  }
+}
+
 /// geometry::PoissonSlopes, for a count that is a multiple of the lanes.
 [[gnu::noinline]] void poisson_vectors(const PoissonGradientBlock& block) {
   const auto [inputs, targets, grads, grad_input, grad_target, count, uniform_grad, eps, log_input, full] = block;
@@ -122,6 +157,7 @@ bool sample_gradient(const SampleGradientBlock& block);
 extern const GradientKernels kGradients{
     .add_dot_products = add_dot_products,
     .sample = sample_gradient,
+    .halve = halve,
     .poisson = poisson,
 };
 

@@ -51,11 +51,22 @@ struct PoissonGradientBlock {
   bool full;
 };
 
+/// Rows of 2 x 2 pooling windows, which may run on from one plane into the next.
+struct HalvedGradientRows {
+  const float* input;
+  const float* grad_output;
+  float* grad_input;
+  std::ptrdiff_t rows;
+  /// At least HalvedRows::kFewestColumns.
+  std::ptrdiff_t columns;
+};
+
 struct GradientKernels {
   /// Returns whether every sum is finite.
   bool (*add_dot_products)(const DotProducts&);
   /// Returns false, having written nothing, where SampleKernels would.
   bool (*sample)(const SampleGradientBlock&);
+  void (*halve)(const HalvedGradientRows&);
   void (*poisson)(const PoissonGradientBlock&);
 };
 

@@ -107,15 +107,39 @@ void find_footprints(const SampleBlock& block, const Points& points, Footprints&
   }
 }
 
-void scatter(const SampleGradientBlock& block, const Points& points, const Footprints& found) {
+KERNLET_INLINE void fetch_pixels(const SampleBlock& block, const float* plane, const Points& points,
+                                 const Footprints& found) {
+  fetch_ahead(block, plane, points.vectors(), [&](int v) { return found.taps[v * found.taps_per_point].offsets[0]; });
+}
+
+/// For bilinear points whose four pixels are all inside the image, so that one offset finds them.
+KERNLET_INLINE void add_to_corners(float* plane, ptrdiff_t width, const Tap* taps, Floats grad) {
+  float shares[4][kLanes];
+  KERNLET_UNROLL
+  for (int corner = 0; corner < 4; ++corner) store(shares[corner], grad * taps[corner].weight);
+  for (int lane = 0; lane < kLanes; ++lane) {
+    float* const pixel = plane + taps->offsets[lane];
+    pixel[0] += shares[0][lane];
+    pixel[width] += shares[2][lane];
+    pixel[1] += shares[1][lane];
+    pixel[width + 1] += shares[3][lane];
+  }
+}
+
+[[gnu::noinline]] void scatter(const SampleGradientBlock& block, const Points& points, const Footprints& found) {
   const int taps = found.taps_per_point;
   const Floats lanes = xsimd::to_float(lane_numbers());
   for (ptrdiff_t channel = 0; channel < block.forward.channels; ++channel) {
     const float* const grads = block.grad_output + channel * block.forward.output_plane;
     float* const plane = block.grad_input + channel * block.forward.input_plane;
+    fetch_pixels(block.forward, plane, points, found);
     for (int v = 0, count = points.vectors(); v < count; ++v) {
       if (!found.vectors[v].any_inside) continue;
       const Floats grad = load(grads + points.start(v));
+      if (taps == 4 && found.vectors[v].all_inside && points.start(v) == v * kLanes) {
+        add_to_corners(plane, block.forward.sizes[0], found.taps + 4 * v, grad);
+        continue;
+      }
       // Lanes that overlap the vector before have been counted.
       const Floats fresh = ones_where(lanes >= Floats(static_cast<float>(v * kLanes - points.start(v))));
       for (const Tap *tap = found.taps + v * taps, *const end = tap + taps; tap != end; ++tap) {
@@ -131,10 +155,12 @@ void scatter(const SampleGradientBlock& block, const Points& points, const Footp
 using Slopes = Floats[Points::kMostVectors][3];
 
 /// Takes differences of pixels first, as PyTorch does: they are exact where the image is smooth.
-void bilinear_slopes(const SampleGradientBlock& block, const Points& points, const Footprints& found, Slopes& slopes) {
+[[gnu::noinline]] void bilinear_slopes(const SampleGradientBlock& block, const Points& points, const Footprints& found,
+                                       Slopes& slopes) {
   for (ptrdiff_t channel = 0; channel < block.forward.channels; ++channel) {
     const float* const grads = block.grad_output + channel * block.forward.output_plane;
     const float* const plane = block.forward.input + channel * block.forward.input_plane;
+    fetch_pixels(block.forward, plane, points, found);
     for (int v = 0, count = points.vectors(); v < count; ++v) {
       const Vector& vector = found.vectors[v];
       const Tap* const taps = found.taps + 4 * v;
@@ -159,7 +185,8 @@ void bilinear_slopes(const SampleGradientBlock& block, const Points& points, con
 }
 
 /// For bicubic and for volumes: sums each tap over the channels, then weighs it by its weight's derivatives.
-void tap_slopes(const SampleGradientBlock& block, const Points& points, Footprints& found, Slopes& slopes) {
+[[gnu::noinline]] void tap_slopes(const SampleGradientBlock& block, const Points& points, Footprints& found,
+                                  Slopes& slopes) {
   const int taps = found.taps_per_point;
   const int axes = block.forward.axes;
   const int vectors = points.vectors();
@@ -168,6 +195,7 @@ void tap_slopes(const SampleGradientBlock& block, const Points& points, Footprin
   for (ptrdiff_t channel = 0; channel < block.forward.channels; ++channel) {
     const float* const grads = block.grad_output + channel * block.forward.output_plane;
     const float* const plane = block.forward.input + channel * block.forward.input_plane;
+    fetch_pixels(block.forward, plane, points, found);
     for (int v = 0; v < vectors; ++v) {
       const Floats grad = load(grads + points.start(v));
       for (Tap *tap = found.taps + v * taps, *const end = tap + taps; tap != end; ++tap) {

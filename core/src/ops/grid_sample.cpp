@@ -74,9 +74,8 @@ bool sample_with_kernel(const Sampling& sampling, const Part<float>& part, std::
   const kernels::SampleKernels& table = *runtime::kernel_table().sample;
   const Interpolation mode = sampling.options.mode();
   const auto kernel = mode == kBilinear ? table.bilinear : mode == kNearest ? table.nearest : table.bicubic;
-  kernels::SampleBlock block = ops::sample_block(sampling, part.input, part.grid, part.points, part.channels);
+  kernels::SampleBlock block = ops::sample_block(sampling, part.input, part.grid, first, part.points, part.channels);
   block.output = part.output;
-  block.drift = drift_of(sampling, part.grid, first);
   return kernel(block);
 }
 
@@ -115,7 +114,7 @@ bool ops::suits_kernels(const Sampling& sampling) {
 }
 
 kernels::SampleBlock ops::sample_block(const Sampling& sampling, const float* input, const float* grid,
-                                       std::int64_t points, std::int64_t channels) {
+                                       std::int64_t first, std::int64_t points, std::int64_t channels) {
   const PaddingMode padding = sampling.options.padding_mode();
   const auto side = [&](int axis) { return static_cast<std::int32_t>(sampling.sizes[axis]); };
   return {
@@ -132,6 +131,7 @@ kernels::SampleBlock ops::sample_block(const Sampling& sampling, const float* in
                  : padding == kBorder ? kernels::SamplePadding::kBorder
                                       : kernels::SamplePadding::kReflection,
       .align_corners = sampling.options.align_corners(),
+      .drift = drift_of(sampling, grid, first),
   };
 }
 

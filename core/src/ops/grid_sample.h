@@ -30,9 +30,9 @@ struct Sampling {
 
 bool suits_kernels(const Sampling& sampling);
 
-/// Some points of one image as the kernels take them, with no output yet.
-kernels::SampleBlock sample_block(const Sampling& sampling, const float* input, const float* grid, std::int64_t points,
-                                  std::int64_t channels);
+/// Some points of one image as the kernels take them, with no output yet. `first` counts the points before them.
+kernels::SampleBlock sample_block(const Sampling& sampling, const float* input, const float* grid, std::int64_t first,
+                                  std::int64_t points, std::int64_t channels);
 
 /// Checks grid_sample's arguments, and describes it.
 Sampling check_grid_sample(const runtime::Call& call, const Tensor& input, const Tensor& grid,

@@ -109,6 +109,7 @@ class Columns {
         .images = box.images.size(),
         .rows = y.size(),
         .columns = x.size(),
+        .next_source = offset(conv_.output_plane()),
     });
   }
 
@@ -136,6 +137,7 @@ class Columns {
           .images = rows,
           .rows = box.images.size(),
           .columns = cells,
+          .next_source = offset(std::min(DotProducts::kRows * plane, image_step)),
       });
       finite &= kernels_.gradients->add_dot_products({
           .rows = scratch_.data(),

@@ -157,7 +157,7 @@ class Backward {
       if constexpr (std::is_same_v<T, float>) {
         if (ops::suits_kernels(sampling_) &&
             runtime::kernel_table().gradients->sample(
-                {ops::sample_block(sampling_, part.input, part.grid, part.points, part.channels), taps_,
+                {ops::sample_block(sampling_, part.input, part.grid, first, part.points, part.channels), taps_,
                  part.grad_output, part.grad_input, part.grad_grid})) {
           return;
         }

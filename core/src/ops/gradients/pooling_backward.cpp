@@ -2,6 +2,7 @@
 #include "ops/gradients/common.h"
 #include "ops/images.h"
 #include "ops/max_unpool2d.h"
+#include "runtime/instruction_set.h"
 #include "runtime/parallel.h"
 
 namespace kernlet::nn::functional {
@@ -26,16 +27,32 @@ void send_to_maxima(const pool::Pooling& pooling, const Tensor& grad_output, con
     for (std::int64_t p = begin; p < end; ++p) {
       T* const plane = results + p * cells;
       std::fill_n(plane, cells, T(0));
+      if (indices != nullptr) {
+        for (std::int64_t i = p * windows; i < (p + 1) * windows; ++i) plane[indices[i]] += grads[i];
+        continue;
+      }
       for (std::int64_t i = 0; i < windows; ++i) {
-        const std::int64_t index = indices != nullptr
-                                       ? indices[p * windows + i]
-                                       : geometry::index_of_maximum(values + p * cells, pooling.columns.input,
-                                                                    pooling.rows.window(i / pooling.columns.output),
-                                                                    pooling.columns.window(i % pooling.columns.output));
+        const std::int64_t index = geometry::index_of_maximum(values + p * cells, pooling.columns.input,
+                                                              pooling.rows.window(i / pooling.columns.output),
+                                                              pooling.columns.window(i % pooling.columns.output));
         plane[index] += grads[p * windows + i];
       }
     }
   });
+}
+
+void halve_backward(std::int64_t columns, const Tensor& grad_output, const Tensor& input, const Tensor& gradient) {
+  constexpr std::int64_t kWindowsPerCall = 8 << 10;
+  runtime::parallel_blocks(grad_output.numel(), geometry::round_up(kWindowsPerCall, columns), 1,
+                           [&](std::int64_t first, std::int64_t count) {
+                             runtime::kernel_table().gradients->halve({
+                                 .input = input.data_ptr<float>() + 4 * first,
+                                 .grad_output = grad_output.data_ptr<float>() + first,
+                                 .grad_input = gradient.data_ptr<float>() + 4 * first,
+                                 .rows = geometry::offset(count / columns),
+                                 .columns = geometry::offset(columns),
+                             });
+                           });
 }
 
 void pool_backward(const Call& call, const pool::Pooling& pooling, const Tensor& grad_output, const Tensor& input,
@@ -43,6 +60,11 @@ void pool_backward(const Call& call, const pool::Pooling& pooling, const Tensor&
   const std::int64_t planes = input.numel() / pooling.input_plane();
   if (input.dtype() == kFloat64) {
     send_to_maxima<double>(pooling, grad_output, input, 0, planes, nullptr, gradient);
+    return;
+  }
+  const auto& [rows, columns] = pooling;
+  if (rows.halves() && columns.halves() && columns.output >= kernels::HalvedRows::kFewestColumns) {
+    halve_backward(columns.output, grad_output, input, gradient);
     return;
   }
   const std::int64_t windows = pooling.output_plane();
