@@ -107,9 +107,19 @@ void find_footprints(const SampleBlock& block, const Points& points, Footprints&
   }
 }
 
-KERNLET_INLINE void fetch_pixels(const SampleBlock& block, const float* plane, const Points& points,
-                                 const Footprints& found) {
-  fetch_ahead(block, plane, points.vectors(), [&](int v) { return found.taps[v * found.taps_per_point].offsets[0]; });
+/// Asks for the pixels that later points will need and, if `has_next`, for those of the next channel.
+void fetch_pixels(const SampleBlock& block, const float* plane, bool has_next, const Points& points,
+                  const Footprints& found) {
+  constexpr ptrdiff_t kLine = 16;
+  const int taps = found.taps_per_point;
+  fetch_ahead(block, plane, points.vectors(), [&](int v) { return found.taps[v * taps].offsets[0]; });
+  if (!has_next || block.drift != 0) return;
+  const float* const next = plane + block.input_plane;
+  if (block.input_plane <= kLine * block.points) {
+    for (ptrdiff_t pixel = 0; pixel < block.input_plane; pixel += kLine) prefetch(next, pixel);
+  } else {
+    for (int v = 1; v <= points.vectors(); ++v) prefetch(next, found.taps[v * taps - 1].offsets[0]);
+  }
 }
 
 /// For bilinear points whose four pixels are all inside the image, so that one offset finds them.
@@ -132,7 +142,7 @@ KERNLET_INLINE void add_to_corners(float* plane, ptrdiff_t width, const Tap* tap
   for (ptrdiff_t channel = 0; channel < block.forward.channels; ++channel) {
     const float* const grads = block.grad_output + channel * block.forward.output_plane;
     float* const plane = block.grad_input + channel * block.forward.input_plane;
-    fetch_pixels(block.forward, plane, points, found);
+    fetch_pixels(block.forward, plane, channel + 1 < block.forward.channels, points, found);
     for (int v = 0, count = points.vectors(); v < count; ++v) {
       if (!found.vectors[v].any_inside) continue;
       const Floats grad = load(grads + points.start(v));
@@ -160,7 +170,7 @@ using Slopes = Floats[Points::kMostVectors][3];
   for (ptrdiff_t channel = 0; channel < block.forward.channels; ++channel) {
     const float* const grads = block.grad_output + channel * block.forward.output_plane;
     const float* const plane = block.forward.input + channel * block.forward.input_plane;
-    fetch_pixels(block.forward, plane, points, found);
+    fetch_pixels(block.forward, plane, channel + 1 < block.forward.channels, points, found);
     for (int v = 0, count = points.vectors(); v < count; ++v) {
       const Vector& vector = found.vectors[v];
       const Tap* const taps = found.taps + 4 * v;
@@ -195,7 +205,7 @@ using Slopes = Floats[Points::kMostVectors][3];
   for (ptrdiff_t channel = 0; channel < block.forward.channels; ++channel) {
     const float* const grads = block.grad_output + channel * block.forward.output_plane;
     const float* const plane = block.forward.input + channel * block.forward.input_plane;
-    fetch_pixels(block.forward, plane, points, found);
+    fetch_pixels(block.forward, plane, channel + 1 < block.forward.channels, points, found);
     for (int v = 0; v < vectors; ++v) {
       const Floats grad = load(grads + points.start(v));
       for (Tap *tap = found.taps + v * taps, *const end = tap + taps; tap != end; ++tap) {
