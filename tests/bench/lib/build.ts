@@ -17,7 +17,8 @@ export async function buildTarget(preset: 'native' | 'wasm', target: string): Pr
   await run('cmake', ['--build', buildFolder(preset), '--target', target], { env });
 }
 
-export const builtFile = (preset: 'native' | 'wasm', file: string): string => path.join(buildFolder(preset), 'tests', 'bench', file);
+export const builtFile = (preset: 'native' | 'wasm', file: string): string =>
+  path.join(buildFolder(preset), 'tests', 'bench', file);
 
 export const buildPackage = (): Promise<void> => run('npm', ['run', '--silent', 'build:package']);
 

@@ -52,7 +52,6 @@ void register_workload(const Workload& workload, const std::string& form) {
     while (state.KeepRunning()) call();
   };
   const std::string name = workload.at("name").get<std::string>() + "/" + form;
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
   benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond)->UseRealTime();
 }
 
