@@ -60,7 +60,7 @@ struct ResizeAxis {
     const double stretch = std::max(scale, 1.0);
     const double support = is_cubic ? 2 * stretch : stretch;
     const double centre = rounded(scale * (static_cast<double>(cell) + 0.5));
-    const auto edge = [&](double at) { return static_cast<std::int64_t>(rounded(at) + 0.5); };
+    const auto edge = [&](double at) { return static_cast<std::int64_t>(std::floor(rounded(at) + 0.5)); };
     const std::int64_t begin = std::clamp<std::int64_t>(edge(centre - support), 0, input - 1);
     const std::int64_t end = std::clamp(edge(centre + support), begin + 1, input);
     const auto filter = [&](std::int64_t at) {

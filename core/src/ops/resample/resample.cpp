@@ -67,8 +67,8 @@ struct Patch {
     return (row / down.count * output_height + down.first + row % down.count) * output_width + across.first;
   }
   double row_cost() const {
-    return 0.1 *
-           static_cast<double>(across.span * (std::ssize(down.taps) / down.count + 2) + 2 * std::ssize(across.taps));
+    const std::int64_t products = across.span * (std::ssize(down.taps) / down.count + 2) + 2 * std::ssize(across.taps);
+    return 0.1 * static_cast<double>(products);
   }
 };
 
