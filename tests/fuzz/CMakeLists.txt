@@ -7,12 +7,11 @@ endif()
 add_library(kernlet_fuzz_harness OBJECT arguments.cpp harness.cpp)
 target_include_directories(kernlet_fuzz_harness PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(kernlet_fuzz_harness PUBLIC kernlet_reference)
-target_compile_options(kernlet_fuzz_harness PRIVATE -fno-sanitize-coverage=trace-cmp)
 target_link_options(kernlet_fuzz_harness INTERFACE -fsanitize=fuzzer LINKER:--wrap=_Znwm,--wrap=_Znam)
 kernlet_enable_warnings(kernlet_fuzz_harness)
 
 # Each test replays corpus/<name>, which holds seeds and past findings, and then tries a fixed sequence of mutations.
-foreach(name operators)
+foreach(name operators companions parsers)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE kernlet_fuzz_harness)
   kernlet_enable_warnings(fuzz_${name})

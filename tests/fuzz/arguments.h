@@ -57,6 +57,10 @@ class Arguments {
   void draw(std::int64_t& value) { value = integer(); }
   void draw(double& value) { value = real(); }
   void draw(Shape& value) { value = shape(below(6)); }
+  void draw(std::vector<double>& values) {
+    values.resize(below(5));
+    for (double& value : values) draw(value);
+  }
   void draw(Tensor&) {}
   template <class T>
   void draw(PairOf<T>& pair) {

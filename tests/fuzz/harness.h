@@ -9,6 +9,13 @@ namespace kernlet::fuzz {
 
 using Results = std::vector<Tensor>;
 
+inline constexpr double kExact = 0, kRounding = 1e-3;
+
+/// Whether a convolution of these would take long enough to stall the fuzzer.
+inline bool too_much_work(const Tensor& input, const Tensor& weight) {
+  return input.numel() * weight.numel() > 1 << 21;
+}
+
 /// Stops the fuzzer, which saves the input.
 [[noreturn]] void fail(const char* what);
 

@@ -1,4 +1,4 @@
-// The five operators and their helpers, against the naive reference.
+// The five operators and their helpers, against the naive reference, and their gradients.
 #include "harness.h"
 #include "reference/reference.h"
 
@@ -7,42 +7,59 @@ namespace {
 
 namespace F = nn::functional;
 
-constexpr double kExact = 0, kRounding = 1e-3;
-
 Results all_of(const std::tuple<Tensor, Tensor>& pair) { return {std::get<0>(pair), std::get<1>(pair)}; }
 Results all_of(const Quantized& codes) { return {codes.output, tensor({codes.output_min, codes.output_max})}; }
 
-/// Runs `backward` on a gradient like `output`. The instruction sets must agree with each other.
-void check_gradient(Arguments& draw, double tolerance, const Tensor& output,
-                    const std::function<Results(const Tensor&)>& backward) {
-  const Tensor grad_output = draw.tensor(output.sizes(), output.dtype());
-  check(draw, tolerance, [&] { return backward(grad_output); });
+/// A gradient for the result of `forward`. If that call is refused, the backward one is still tried, with any shape.
+Tensor gradient_of(Arguments& draw, const std::function<Tensor()>& forward) {
+  Tensor output;
+  try {
+    output = forward();
+  } catch (const Error&) {
+    return draw.tensor(draw.shape(draw.below(6)), draw.float_type());
+  }
+  return draw.tensor(output.sizes(), output.dtype());
+}
+
+Only wanted(Arguments& draw) { return draw.flag() ? Only(static_cast<Gradient>(draw.below(6))) : Only(); }
+
+/// Checks `forward` against `reference`, or else `backward(grad_output, only)`.
+void check_either(Arguments& draw, double tolerance, const std::function<Tensor()>& forward,
+                  const std::function<Tensor()>& reference,
+                  const std::function<Results(const Tensor&, Only)>& backward) {
+  if (!draw.flag()) {
+    check(draw, tolerance, [&] { return Results{forward()}; }, [&] { return Results{reference()}; });
+    return;
+  }
+  const Tensor grad = gradient_of(draw, forward);
+  const Only only = wanted(draw);
+  check(draw, kRounding, [&] { return backward(grad, only); });
 }
 
 void pool(Arguments& draw) {
   const Tensor input = draw.images(draw.integer(), draw.float_type());
   const auto options = draw.options<F::AdaptiveMaxPool2dFuncOptions>();
-  check(
-      draw, kExact, [&] { return Results{F::adaptive_max_pool2d(input, options)}; },
-      [&] { return Results{reference::adaptive_max_pool2d(input, options)}; });
+  check_either(
+      draw, kExact, [&] { return F::adaptive_max_pool2d(input, options); },
+      [&] { return reference::adaptive_max_pool2d(input, options); },
+      [&](const Tensor& grad, Only only) {
+        return Results{F::adaptive_max_pool2d_backward(grad, input, options, only).input};
+      });
   check(
       draw, kExact, [&] { return all_of(F::adaptive_max_pool2d_with_indices(input, options)); },
       [&] { return all_of(reference::adaptive_max_pool2d_with_indices(input, options)); });
-  check_gradient(draw, kExact, F::adaptive_max_pool2d(input, options), [&](const Tensor& grads) {
-    return Results{F::adaptive_max_pool2d_backward(grads, input, options).input};
-  });
 }
 
 void unpool(Arguments& draw) {
   const Tensor input = draw.images(draw.integer(), draw.float_type());
   const Tensor indices = draw.tensor(input.sizes(), draw.flag() ? kInt32 : kInt64, draw.integer());
   const auto options = draw.options<F::MaxUnpool2dFuncOptions>();
-  check(
-      draw, kExact, [&] { return Results{F::max_unpool2d(input, indices, options)}; },
-      [&] { return Results{reference::max_unpool2d(input, indices, options)}; });
-  check_gradient(draw, kExact, F::max_unpool2d(input, indices, options), [&](const Tensor& grads) {
-    return Results{F::max_unpool2d_backward(grads, input, indices, options).input};
-  });
+  check_either(
+      draw, kExact, [&] { return F::max_unpool2d(input, indices, options); },
+      [&] { return reference::max_unpool2d(input, indices, options); },
+      [&](const Tensor& grad, Only only) {
+        return Results{F::max_unpool2d_backward(grad, input, indices, options, only).input};
+      });
 }
 
 void conv_transpose(Arguments& draw) {
@@ -52,20 +69,21 @@ void conv_transpose(Arguments& draw) {
   const Tensor input = draw.images(in_channels, dtype);
   const Tensor weight = draw.tensor({in_channels, group_outputs, draw.integer(), draw.integer()}, dtype);
   if (draw.flag()) options.bias(draw.tensor({times(options.groups(), group_outputs)}, dtype));
-  check(
-      draw, kRounding, [&] { return Results{F::conv_transpose2d(input, weight, options)}; },
-      [&] { return Results{reference::conv_transpose2d(input, weight, options)}; });
-  check_gradient(draw, kRounding, F::conv_transpose2d(input, weight, options), [&](const Tensor& grads) {
-    const auto all = F::conv_transpose2d_backward(grads, input, weight, options);
-    return Results{all.input, all.weight, all.bias};
-  });
+  if (too_much_work(input, weight)) return;
+  check_either(
+      draw, kRounding, [&] { return F::conv_transpose2d(input, weight, options); },
+      [&] { return reference::conv_transpose2d(input, weight, options); },
+      [&](const Tensor& grad, Only only) {
+        const auto gradients = F::conv_transpose2d_backward(grad, input, weight, options, only);
+        return Results{gradients.input, gradients.weight, gradients.bias};
+      });
 }
 
 void conv_transpose_module(Arguments& draw) {
   nn::ConvTranspose2d layer(draw.options<nn::ConvTranspose2dOptions>());
   const Shape weight_shape = layer.weight().sizes();
-  if (layer.weight().numel() > 4096) return;
   const Tensor input = draw.images(layer.options.in_channels(), draw.float_type());
+  if (too_much_work(input, layer.weight())) return;
   if (draw.flag()) layer.set_weight(draw.tensor(weight_shape, input.dtype()));
   if (draw.flag()) layer.set_bias(draw.tensor({layer.options.out_channels()}, input.dtype()));
   std::optional<Shape> output_size;
@@ -83,24 +101,25 @@ void sample(Arguments& draw) {
   grid_shape.back() = static_cast<std::int64_t>(axes);
   const Tensor input = draw.tensor(input_shape, dtype), grid = draw.tensor(grid_shape, dtype);
   const auto options = draw.options<F::GridSampleFuncOptions>();
-  check(
-      draw, kRounding, [&] { return Results{F::grid_sample(input, grid, options)}; },
-      [&] { return Results{reference::grid_sample(input, grid, options)}; });
-  check_gradient(draw, kRounding, F::grid_sample(input, grid, options), [&](const Tensor& grads) {
-    const auto all = F::grid_sample_backward(grads, input, grid, options);
-    return Results{all.input, all.grid};
-  });
+  check_either(
+      draw, kRounding, [&] { return F::grid_sample(input, grid, options); },
+      [&] { return reference::grid_sample(input, grid, options); },
+      [&](const Tensor& grad, Only only) {
+        const auto gradients = F::grid_sample_backward(grad, input, grid, options, only);
+        return Results{gradients.input, gradients.grid};
+      });
 }
 
 void affine(Arguments& draw) {
   const auto options = draw.options<F::AffineGridFuncOptions>();
   const std::int64_t axes = std::ssize(options.size()) - 2, batch = options.size().empty() ? 1 : options.size()[0];
   const Tensor theta = draw.tensor({batch, axes, axes + 1}, draw.float_type());
-  check(
-      draw, kRounding, [&] { return Results{F::affine_grid(theta, options)}; },
-      [&] { return Results{reference::affine_grid(theta, options)}; });
-  check_gradient(draw, kRounding, F::affine_grid(theta, options),
-                 [&](const Tensor& grads) { return Results{F::affine_grid_backward(grads, theta, options).theta}; });
+  check_either(
+      draw, kRounding, [&] { return F::affine_grid(theta, options); },
+      [&] { return reference::affine_grid(theta, options); },
+      [&](const Tensor& grad, Only only) {
+        return Results{F::affine_grid_backward(grad, theta, options, only).theta};
+      });
 }
 
 void poisson(Arguments& draw) {
@@ -108,13 +127,13 @@ void poisson(Arguments& draw) {
   const Tensor input = draw.tensor(draw.broadcast_to(shape), draw.float_type());
   const Tensor target = draw.tensor(draw.broadcast_to(shape), draw.flag() ? draw.any_type() : input.dtype(), 9);
   const auto options = draw.options<F::PoissonNLLLossFuncOptions>();
-  check(
-      draw, kRounding, [&] { return Results{F::poisson_nll_loss(input, target, options)}; },
-      [&] { return Results{reference::poisson_nll_loss(input, target, options)}; });
-  check_gradient(draw, kRounding, F::poisson_nll_loss(input, target, options), [&](const Tensor& grads) {
-    const auto all = F::poisson_nll_loss_backward(grads, input, target, options);
-    return Results{all.input, all.target};
-  });
+  check_either(
+      draw, kRounding, [&] { return F::poisson_nll_loss(input, target, options); },
+      [&] { return reference::poisson_nll_loss(input, target, options); },
+      [&](const Tensor& grad, Only only) {
+        const auto gradients = F::poisson_nll_loss_backward(grad, input, target, options, only);
+        return Results{gradients.input, gradients.target};
+      });
 }
 
 void concat(Arguments& draw) {
