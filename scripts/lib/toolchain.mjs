@@ -16,13 +16,18 @@ const buildTools = {
   packages: ['cmake=4.4', 'ninja=1.13', 'xsimd=14.2', json],
   programs: ['cmake', 'ctest', 'ninja'],
 };
-// A second native compiler, for ThreadSanitizer, the fuzzers and clang-tidy, with libraries built for its C++ library.
+// A second native compiler, for ThreadSanitizer and the fuzzers, with libraries built for its C++ library.
 const clangTools = {
   name: 'clang',
-  packages: ['clangxx=21', 'clang-tools=21', 'compiler-rt=21', 'llvm-openmp', 'gtest=1.18', 'benchmark=1.9', json],
-  programs: ['clang++', 'clang-format', 'clang-tidy'],
+  packages: ['clangxx=21', 'clang-format=21', 'compiler-rt=21', 'llvm-openmp', 'gtest=1.18', 'benchmark=1.9', json],
+  programs: ['clang++', 'clang-format'],
 };
-const ruff = { name: 'ruff', packages: ['ruff=0.16'], programs: ['ruff'] };
+// clang-tidy 22 skips system headers, which makes it nearly three times as fast as 21.
+const linters = {
+  name: 'lint',
+  packages: ['clang-tools=22', 'clang=22', 'ruff=0.16'],
+  programs: ['clang-tidy', 'ruff'],
+};
 
 /**
  * @param {NodeJS.ProcessEnv} env
@@ -60,7 +65,7 @@ async function addBuildTools(env) {
 
 /** @param {NodeJS.ProcessEnv} env */
 async function addClang(env) {
-  const folder = await addPrograms(env, clangTools, 'Clang 21 (apt install clang clang-format clang-tidy libomp-dev)');
+  const folder = await addPrograms(env, clangTools, 'Clang 21 (apt install clang clang-format libomp-dev)');
   if (!folder) return;
   env.KERNLET_CLANG_PREFIX = folder;
   // Archer tells ThreadSanitizer how OpenMP synchronises. conda-forge renames it so that it loads only when named.
@@ -112,7 +117,7 @@ export async function toolchainEnvironment({ wasm = true, clang = false, lint = 
   if (wasm) await addEmscripten(env);
   await addBuildTools(env);
   if (clang || lint) await addClang(env);
-  if (lint) await addPrograms(env, ruff, 'ruff (pipx install ruff)');
+  if (lint) await addPrograms(env, linters, 'clang-tidy 22 and ruff');
   return env;
 }
 
