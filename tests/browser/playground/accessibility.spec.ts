@@ -1,0 +1,69 @@
+import AxeBuilder from '@axe-core/playwright';
+import { cells, expect, field, open, PAGES, test } from './support';
+
+const VIEWS = [
+  [''],
+  ['speed'],
+  ...PAGES.map((route) => [route]),
+  ['grid-sample', 'preset=shear&photo=chelsea'],
+  ['poisson-loss', 'preset=visits'],
+  ['conv-transpose', 'preset=not-zeros&stride=0,0'],
+];
+
+const SCREENS = [
+  { colorScheme: 'light', viewport: { width: 1360, height: 900 } },
+  { colorScheme: 'dark', viewport: { width: 390, height: 844 } },
+] as const;
+
+for (const screen of SCREENS) {
+  test.describe(`${screen.colorScheme}, ${screen.viewport.width} px wide`, () => {
+    test.use(screen);
+
+    for (const [route, query] of VIEWS) {
+      test(`#/${route} ${query ?? ''} has no serious axe finding, and fits the screen`, async ({ page }) => {
+        await open(page, route, query);
+        const drawer = page.getByRole('button', { name: /^Options/ });
+        if (await drawer.isVisible()) await drawer.click();
+        await expect(page.locator('html')).toHaveAttribute('data-theme', screen.colorScheme);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+          screen.viewport.width,
+        );
+        const { violations } = await new AxeBuilder({ page })
+          .setLegacyMode()
+          .options({ resultTypes: ['violations'] })
+          .analyze();
+        const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+        expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+      });
+    }
+  });
+}
+
+test('the keyboard alone picks a preset, changes an option and inspects a cell', async ({ page }) => {
+  await open(page, 'grid-sample');
+  const tabTo = async (target) => {
+    for (let presses = 0; presses < 60; presses++) {
+      await page.keyboard.press('Tab');
+      if (await target.evaluate((element) => element.contains(document.activeElement))) return;
+    }
+    throw new Error(`Tab never reached ${target}`);
+  };
+  await tabTo(page.getByRole('button', { name: 'Nearest ties' }));
+  await page.keyboard.press('Enter');
+  await tabTo(field(page, 'mode'));
+  await page.keyboard.press('ArrowLeft');
+  await expect(cells(page, 'output')).toHaveText(['0.5', '1.5', '2.5', '3.5']);
+  await tabTo(page.locator('[data-grid="input"]'));
+  await page.keyboard.press('ArrowRight');
+  await page.keyboard.type('-7');
+  await tabTo(page.locator('[data-grid="output"]'));
+  await page.keyboard.press('ArrowLeft');
+  await expect(page.getByRole('group', { name: 'Arithmetic' })).toContainText('0.5 × 0 + 0.5 × (−7)');
+});
+
+test('the chosen theme is kept', async ({ page }) => {
+  await open(page, 'speed');
+  await page.getByRole('button', { name: 'Use the dark theme' }).click();
+  await page.reload();
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+});

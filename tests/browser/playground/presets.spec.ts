@@ -1,0 +1,114 @@
+import { readFileSync } from 'node:fs';
+import {
+  card,
+  cells,
+  expect,
+  expectClose,
+  fact,
+  factNumber,
+  forEachPreset,
+  open,
+  PAGES,
+  resultOf,
+  shapeOf,
+  test,
+  valuesOf,
+} from './support';
+
+// What PyTorch and TensorFlow gave; snippets.spec.ts records it.
+const recorded = JSON.parse(readFileSync(new URL('recorded.json', import.meta.url), 'utf8'));
+
+for (const route of PAGES) {
+  test(`${route}: every preset asks a question and shows the reference's numbers`, async ({ page }) => {
+    await open(page, route);
+    await forEachPreset(page, async (id) => {
+      await expect(page.locator('.question')).toHaveText(/\?$/);
+      await expect(page.getByRole('alert')).toHaveCount(0);
+      await expect(fact(page, 'kernel time')).toHaveText(/\d (µs|ms)$/);
+      await expect(page.locator('.colour-scale').first()).toContainText('NaN∞−∞');
+      if ((await cells(page, 'output').count()) === 0) return;
+      expectClose(await resultOf(page), recorded[`${route}?preset=${id}`].map(Number), id);
+    });
+  });
+}
+
+test('grid-sample: mismatched corners, ties and overshoot', async ({ page }) => {
+  await open(page, 'grid-sample');
+  await expect(cells(page, 'output')).toHaveText(['1.375', '2.125', '2.875', '3.625']);
+  await expect(cells(page, 'B')).toHaveText(['1', '2', '3', '4']);
+  await expect(cells(page, 'difference')).toHaveText(['0.375', '0.125', '0.125', '0.375']);
+  await expect(fact(page, 'largest difference')).toHaveText('0.375');
+  await open(page, 'grid-sample', 'preset=ties');
+  await expect(cells(page, 'output')).toHaveText(['0', '2', '2', '4']);
+  await open(page, 'grid-sample', 'preset=overshoot');
+  const ringing = await valuesOf(page, 'output');
+  expectClose([Math.min(...ringing), Math.max(...ringing)], [-0.11, 1.11], '', 0.005);
+});
+
+test('conv-transpose: sizes, the cell given back, overlaps and groups', async ({ page }) => {
+  await open(page, 'conv-transpose', 'preset=seven-or-eight');
+  await expect(shapeOf(page, 'A')).toHaveText('[1, 1, 7, 7]');
+  await expect(shapeOf(page, 'B')).toHaveText('[1, 1, 8, 8]');
+  await expect(card(page, 'Output size')).toContainText('(4 − 1) × 2 − 2 × 1 + 1 × (3 − 1) + 0 + 1 = 7');
+  await expect(card(page, 'Output size')).toContainText('Sizes 7 and 8 convolve to 4');
+  await open(page, 'conv-transpose', 'preset=not-zeros');
+  await expect(cells(page, 'output')).toHaveText(['1', '2', '1', '2', '1', '1']);
+  await expect(cells(page, 'output').last()).toHaveAttribute('data-marks', 'hatched');
+  await open(page, 'conv-transpose', 'preset=checkerboard');
+  await expect(fact(page, 'overlap counts')).toHaveText('1, 2, 4');
+  const inner = (await valuesOf(page, 'B')).filter((_, index) => (index % 8) % 7 !== 0 && index > 8 && index < 56);
+  expect(inner).toEqual(Array(36).fill(4));
+  await open(page, 'conv-transpose', 'preset=holes');
+  await expect(fact(page, 'overlap counts')).toHaveText(/^0, /);
+  await open(page, 'conv-transpose', 'preset=groups');
+  await expect(card(page, 'Wiring of groups').locator('[aria-label="link"] path')).toHaveCount(4);
+});
+
+test('adaptive-max-pool: windows, winners, ties and NaN', async ({ page }) => {
+  await open(page, 'adaptive-max-pool');
+  await expect(fact(page, 'row windows')).toHaveText('[0, 2) [1, 4) [3, 5)');
+  await expect(page.locator('.bracket')).toHaveCount(6);
+  await open(page, 'adaptive-max-pool', 'preset=no-stride');
+  await expect(fact(page, 'column windows')).toHaveText('[0, 4) [3, 7) [7, 11) [10, 14)');
+  await open(page, 'adaptive-max-pool', 'preset=wins-twice');
+  await expect(cells(page, 'indices')).toHaveText(['1', '1']);
+  expect(await valuesOf(page, 'unpooled')).toEqual([0, 9, 0]);
+  await open(page, 'adaptive-max-pool', 'preset=ties-and-nan');
+  await expect(cells(page, 'output')).toHaveText(['7', 'NaN']);
+  await expect(cells(page, 'indices')).toHaveText(['0', '6']);
+});
+
+test('poisson-loss: the terms, the surprises and the doctor visits', async ({ page }) => {
+  await open(page, 'poisson-loss');
+  await expect(card(page, 'Stirling’s term').locator('dd')).toHaveText(['0', '−0.081', '0.652', '0.693']);
+  await expect(cells(page, 'difference')).toContainText(['0', '0.081', '0.652']);
+  for (const [preset, shown] of Object.entries({ negative: '−13.03', overflow: '∞', eps: '55.26' })) {
+    await open(page, 'poisson-loss', `preset=${preset}`);
+    await expect(cells(page, 'output')).toContainText([shown]);
+  }
+  await open(page, 'poisson-loss', 'preset=broadcast');
+  await expect(page.locator('.warning')).toContainText('[3, 1] and [3] broadcast to [3, 3]');
+
+  await open(page, 'poisson-loss', 'preset=visits');
+  const rows = (await (await page.request.get('samples/doctor-visits.csv')).text()).trim().split('\n').slice(1);
+  const mean = rows.reduce((sum, row) => sum + parseInt(row), 0) / rows.length;
+  await expect(fact(page, 'rows')).toHaveText('20,190');
+  expectClose(
+    [await factNumber(page, 'mean count'), await factNumber(page, 'loss (mean)')],
+    [mean, Math.exp(0.5) - 0.5 * mean],
+  );
+  await expect(card(page, 'On real counts')).toContainText('overdispersed');
+});
+
+test('quantized-concat: the levels that survive', async ({ page }) => {
+  for (const [preset, min, max, levels] of [
+    ['narrow-beside-wide', '0', '100', 4],
+    ['equal', '−1', '1', 256],
+    ['above-zero', '0', '20', 128],
+  ]) {
+    await open(page, 'quantized-concat', `preset=${preset}`);
+    await expect(fact(page, 'outputMin')).toHaveText(min);
+    await expect(fact(page, 'outputMax')).toHaveText(max);
+    await expect(fact(page, 'surviving levels, first')).toHaveText(`${levels} of 256`);
+  }
+});
