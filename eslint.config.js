@@ -15,5 +15,10 @@ export default defineConfig(
     },
     rules: { '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }] },
   },
+  {
+    // Event handlers are mostly one call.
+    files: ['web/**'],
+    rules: { '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }] },
+  },
   { files: ['tests/**'], extends: [tseslint.configs.disableTypeChecked] },
 );

@@ -55,7 +55,7 @@ export function schemaFields(
     nullable,
     help,
     group,
-    default: (initial ?? null) as Value,
+    default: initial,
     ...(choices && { choices: choices.map((choice) => choice.name) }),
     ...(type !== 'number' && { bounds: SMALL_INTEGERS }),
     ...changes[name],

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useReducer } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../data/format';
 import { OWN, ownSources, type SourceKind } from '../data/sources';
 import type { Settings } from './fields';
@@ -37,7 +37,7 @@ export function usePageState<S extends Settings>(format: LinkFormat<S>): PageSto
     () => ({ ...open(format, visited.query), edited: undefined as string | undefined }),
     [format, visited],
   );
-  const [, render] = useReducer((count: number, _action: null) => count + 1, 0);
+  const [, render] = useState({});
   useLayoutEffect(() => {
     if (current.problem) notify(current.problem, 'error');
     return dismissNotice;
@@ -46,7 +46,7 @@ export function usePageState<S extends Settings>(format: LinkFormat<S>): PageSto
   const commit = (change: Partial<PageState<S>>, gesture?: string): void => {
     current.state = { ...current.state, ...change };
     writeAddress({ path: visited.path, query: encodeState(format, current.state) }, gesture);
-    render(null);
+    render({});
   };
   return {
     state: current.state,

@@ -46,7 +46,7 @@ export function SavePicture({ name, picture }: { name: string; picture: Picture 
 /** The PNG is the heat map, with its planes one below another. */
 export function SaveTensor({ name, result }: { name: string; result: Tensor }) {
   const heatMap = (): Values => {
-    const data = result.to('float32').data as Float32Array;
+    const data = result.to('float32').data;
     return { data, shape: [data.length / columnsOf(result), columnsOf(result)] };
   };
   return <SaveButtons name={name} png={() => pngOf(paint(heatMap(), 'viridis'), CELL_PIXELS)} array={() => result} />;
