@@ -110,6 +110,14 @@ KERNLET_INLINE Floats::register_type in_register(Floats::register_type values) {
   return values;
 }
 
+/// Stops g++ from working an address out again inside a loop.
+KERNLET_INLINE const float* in_register(const float* address) {
+#ifdef __x86_64__
+  asm("" : "+r"(address));
+#endif
+  return address;
+}
+
 /// NaN becomes `low`.
 KERNLET_INLINE Floats clamp(Floats values, Floats low, Floats high) { return keep_min(high, keep_max(low, values)); }
 

@@ -15,23 +15,25 @@ bool nearest(const SampleBlock& block) {
   const int vectors = points.vectors();
   std::int32_t offsets[kMostSamplePoints];
   Floats inside[Points::kMostVectors];
-  const Floats last[] = {last_pixel(block, 0), last_pixel(block, 1), last_pixel(block, 2)};
+  const Ints lasts[] = {Ints(block.sizes[0] - 1), Ints(block.sizes[1] - 1), Ints(block.sizes[2] - 1)};
   const Ints width(block.sizes[0]);
-  const Ints slice(block.sizes[0] * block.sizes[1]);
+  const Ints height(block.sizes[1]);
   const bool is_volume = block.axes == 3;
   for (int v = 0; v < vectors; ++v) {
-    Mask within(true);
+    // A wild coordinate gives a wild index, never one inside. Either term is negative for an index outside.
+    Ints outside(0);
     const auto index_along = [&](int axis) {
-      const Floats rounded = (points.along(axis, v) + constant<kRoundingBias>()) - constant<kRoundingBias>();
-      const Floats clamped = clamp(rounded, Floats(0.0F), last[axis]);
-      within = within & (clamped == rounded);
-      return nearest_int(clamped);
+      const Ints index = nearest_int(points.along(axis, v));
+      outside |= index | (lasts[axis] - index);
+      return index;
     };
-    Ints offset = index_along(0) + index_along(1) * width;
-    if (is_volume) offset += index_along(2) * slice;
-    inside[v] = ones_where(within);
+    Ints row = index_along(1);
+    if (is_volume) row += index_along(2) * height;
+    const Ints offset = index_along(0) + row * width;
+    const Ints within = ~outside >> 31;
+    inside[v] = from_bits(within);
     // Points outside all read one pixel: down the input's edge they would miss the cache for nothing.
-    store(offsets + v * kLanes, offset & bits_of(inside[v]));
+    store(offsets + v * kLanes, offset & within);
     prefetch(block.grid, 2 * (block.points + v * kLanes));
   }
 

@@ -60,10 +60,11 @@ void sample_plainly(const Sampling& sampling, const Part<T>& part) {
 std::int32_t drift_of(const Sampling& sampling, const float* grid, std::int64_t first) {
   constexpr std::int64_t kRowsAhead = 4;
   constexpr std::int64_t kFitsCache = 64 << 10;
-  const std::int64_t later = kRowsAhead * sampling.output_shape.back();
-  if (sampling.axes != 2 || sampling.input_plane() < kFitsCache || first + later >= sampling.points) return 0;
-  const float across = (grid[2 * later] - grid[0]) * sampling.axis<float>(0).scale();
-  const float down = (grid[2 * later + 1] - grid[1]) * sampling.axis<float>(1).scale();
+  // Measured from the rows before, which are still in the cache.
+  const std::int64_t back = kRowsAhead * sampling.output_shape.back();
+  if (sampling.axes != 2 || sampling.input_plane() < kFitsCache || first < back) return 0;
+  const float across = (grid[0] - grid[-2 * back]) * sampling.axis<float>(0).scale();
+  const float down = (grid[1] - grid[1 - 2 * back]) * sampling.axis<float>(1).scale();
   // A grid that jumps about has no drift.
   if (!(std::abs(across) + std::abs(down) < 16 * kRowsAhead)) return 0;
   return static_cast<std::int32_t>(static_cast<std::int64_t>(down) * sampling.sizes[0] +

@@ -3,6 +3,10 @@
 #include <atomic>
 #include <cstring>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include "runtime/buffer.h"
 #include "runtime/call.h"
 #include "runtime/convert.h"
@@ -15,9 +19,21 @@ using runtime::Call;
 std::atomic<std::int64_t> live_tensors = 0;
 std::atomic<std::int64_t> live_bytes = 0;
 
+/// Large tensors are faulted in and streamed through faster on huge pages, which many systems give only on request.
+void prefer_huge_pages([[maybe_unused]] std::byte* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+  constexpr std::size_t kHugePage = 2 << 20;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(data) % kHugePage;
+  if (bytes >= skipped + kHugePage) madvise(data + skipped, (bytes - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
+#endif
+}
+
 class Storage {
  public:
-  explicit Storage(std::int64_t bytes) : buffer_(bytes), bytes_(bytes) { count(1); }
+  explicit Storage(std::int64_t bytes) : buffer_(bytes), bytes_(bytes) {
+    prefer_huge_pages(buffer_.data(), static_cast<std::size_t>(bytes));
+    count(1);
+  }
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage() { count(-1); }

@@ -40,6 +40,10 @@ Tiling choose_tiling(const Plan& plan) {
                                 ? kDirectBudget / plan.staged_planes()
                                 : std::min(kStagedBudget / plan.staged_planes(), kResultBudget / plan.result_planes());
   const std::int64_t image_area = (down.positions + down.reach) * (across.positions + across.reach);
+  // Stretching to a single tile saves reading the weights twice.
+  if (!plan.is_direct && image_area <= 2 * area / plan.conv.batch) {
+    return tiling_of(plan, plan.conv.batch, down.positions, across.positions);
+  }
   if (image_area <= area) {
     return tiling_of(plan, even_part(plan.conv.batch, area / image_area), down.positions, across.positions);
   }

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "kernels/intrinsics.h"
+#include "kernels/max_pool.h"
+
+// Except when halving, NaN is found by summing the inputs beside taking their maximum: the adders are idle, and a
+// false alarm from infinities of both signs only costs time.
+namespace kernlet::kernels::KERNLET_TARGET {
+
+KERNLET_INLINE bool has_nan(Floats sum) { return xsimd::any(sum != sum); }
+
+KERNLET_INLINE void store_indices(std::int64_t* target, Ints indices) {
+  store(target, xsimd::bitwise_cast<std::int64_t>(xsimd::zip_lo(indices, Ints(0))));
+  store(target + kLanes / 2, xsimd::bitwise_cast<std::int64_t>(xsimd::zip_hi(indices, Ints(0))));
+}
+
+/// `next` where the mask holds, given that it is never below `index`. Cheaper than a select in WebAssembly.
+KERNLET_INLINE Ints advance(Ints index, Mask mask, Ints next) {
+  return xsimd::max(index, next & bits_of(ones_where(mask)));
+}
+
+unsigned narrow(const NarrowWindows& job);
+
+}  // namespace kernlet::kernels::KERNLET_TARGET
