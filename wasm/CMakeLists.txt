@@ -3,16 +3,25 @@ file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 add_executable(kernlet_wasm ${bindings})
 target_link_libraries(kernlet_wasm PRIVATE kernlet::kernlet embind)
 # No time is spent in the bindings, so they are built for size.
-target_compile_options(kernlet_wasm PRIVATE -Oz)
+target_compile_options(kernlet_wasm PRIVATE -Oz -flto -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 kernlet_enable_warnings(kernlet_wasm)
 set_target_properties(kernlet_wasm PROPERTIES OUTPUT_NAME kernlet SUFFIX .mjs)
 
-# The operators only check and plan, and are 30% smaller this way; the kernels keep -O3. -Os does not vectorise, so files
-# with hot loops of their own are listed.
-target_compile_options(kernlet PRIVATE -Os)
-set(hot_sources ops/image.cpp)
-list(TRANSFORM hot_sources PREPEND ${PROJECT_SOURCE_DIR}/core/src/)
-set_source_files_properties(${hot_sources} TARGET_DIRECTORY kernlet PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops")
+# The download has a budget. The kernels keep -O3; the rest of the core mostly checks and plans, and is built for size.
+target_compile_options(kernlet PRIVATE -Os -flto -fno-rtti)
+function(kernlet_compile_sources options)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/core/src/)
+  file(GLOB sources ${ARGN})
+  set_source_files_properties(${sources} TARGET_DIRECTORY kernlet PROPERTIES COMPILE_OPTIONS "${options}")
+endfunction()
+# -Os does not vectorise, which these files' own loops need.
+kernlet_compile_sources("-O2;-fno-unroll-loops;-fno-lto" ops/image.cpp)
+# These loop over no elements.
+kernlet_compile_sources(-Oz ops/trace.cpp ops/npy*.cpp ops/safetensors*.cpp ops/*_module.cpp ops/shapes.cpp
+                        ops/conv2d.cpp ops/conv_transpose2d.cpp ops/adaptive_max_pool2d.cpp ops/pixel_matrix.cpp
+                        runtime/call.cpp runtime/json*.cpp runtime/names.cpp runtime/text.cpp)
+# The compiler may call these functions from code that it generates after link-time optimisation.
+set_source_files_properties(bindings/engine_math.cpp PROPERTIES COMPILE_OPTIONS "-fno-builtin;-fno-lto")
 
 set(runtime_methods wasmMemory)
 if(KERNLET_THREADS STREQUAL "std")
@@ -25,6 +34,7 @@ target_link_options(
   kernlet_wasm
   PRIVATE
   -Wno-version-check
+  -fno-rtti
   -sMODULARIZE
   -sEXPORT_ES6
   # wasm/src loads the binary and starts the workers, in Node too. Emscripten's code for Node breaks bundlers.

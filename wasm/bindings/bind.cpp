@@ -9,7 +9,7 @@ namespace {
 
 struct Function {
   const char* name;
-  detail::Invoker invoker;
+  const detail::Signature* signature;
   detail::AnyFunction function;
 };
 
@@ -23,7 +23,7 @@ Registry& registry() {
   return made;
 }
 
-val refusal(const char* reason) { return host()["refusal"](val::u8string(reason)); }
+val refusal(const char* reason) { return host()["refusal"](from_text(reason)); }
 
 /// An exception that leaves WebAssembly loses some of its stack for good, so every failure is returned as a value.
 template <class Body>
@@ -41,9 +41,46 @@ val guarded(const Body& body) noexcept {
   }
 }
 
-val call(std::uint32_t index, const val& arguments) {
+/// The C++ arguments of one call.
+class Arguments {
+ public:
+  explicit Arguments(const detail::Signature& signature) : parameters_(signature.parameters) {}
+  Arguments(const Arguments&) = delete;
+  Arguments& operator=(const Arguments&) = delete;
+  ~Arguments() {
+    for (std::uint32_t index = 0; index < made_; ++index) parameters_[index]->destroy(&arguments_[index]);
+  }
+
+  detail::Argument* read(const Value& values) {
+    for (const detail::Parameter* parameter : parameters_) {
+      if (parameter == nullptr) break;
+      const Value value = values[made_];
+      void* argument = &arguments_[made_];
+      if (parameter->options == nullptr) {
+        parameter->read(value, argument);
+        ++made_;
+      } else {
+        parameter->options->construct(argument);
+        ++made_;
+        Builder{parameter->options, argument}.read(value);
+      }
+    }
+    return arguments_.data();
+  }
+
+ private:
+  std::span<const detail::Parameter* const> parameters_;
+  std::array<detail::Argument, detail::kMaxParameters> arguments_;
+  std::uint32_t made_ = 0;
+};
+
+val call(std::uint32_t index, const val& snapshot) {
   const Function& entry = registry().functions[index];
-  return guarded([&] { return entry.invoker(entry.function, Value(arguments)); });
+  return guarded([&] {
+    const Value values(snapshot);
+    Arguments arguments(*entry.signature);
+    return entry.signature->invoke(entry.function, arguments.read(values));
+  });
 }
 
 val function_names() {
@@ -55,7 +92,7 @@ val function_names() {
 val schema() {
   val classes = val::array();
   for (const auto& [name, type] : registry().options) {
-    append(classes, record({{"name", val(name)}, {"builder", val(type->name)}, {"fields", describe_fields(*type)}}));
+    append(classes, record({{"name", name}, {"builder", type->name}, {"fields", describe_fields(*type)}}));
   }
   return classes;
 }
@@ -64,11 +101,16 @@ val schema() {
 
 bool detail::on_main_thread() { return emscripten_is_main_runtime_thread() != 0; }
 
-void detail::add_function(const char* name, Invoker invoker, AnyFunction function) {
-  if (on_main_thread()) registry().functions.push_back({name, invoker, function});
+void detail::add_function(const char* name, const Signature& signature, AnyFunction function) {
+  if (!on_main_thread()) return;
+  for (const Parameter* parameter : signature.parameters) {
+    if (parameter != nullptr && parameter->options != nullptr) parameter->options->prepare();
+  }
+  registry().functions.push_back({name, &signature, function});
 }
 
 void detail::add_options(OptionsType& type, const char* name, const char* alias) {
+  type.prepare();
   type.name = name;
   registry().options.emplace_back(name, &type);
   if (alias != nullptr) registry().options.emplace_back(alias, &type);

@@ -19,26 +19,60 @@ namespace kernlet::js {
 namespace detail {
 
 using AnyFunction = void (*)();
-using Invoker = val (*)(AnyFunction function, const Value& arguments);
+
+/// How one type of argument is made in memory that the caller gives, and ended.
+struct Parameter {
+  void (*read)(const Value& value, void* argument);
+  void (*destroy)(void* argument);
+  /// In place of `read`, for an options struct.
+  OptionsType* options;
+};
+
+template <class T>
+inline constexpr Parameter kParameter{
+    [](const Value& value, void* argument) { new (argument) T(Codec<T>::read(value)); }, &destroy_as<T>, nullptr};
+
+template <Options T>
+inline constexpr Parameter kParameter<T>{nullptr, &destroy_as<T>, &options_type<T>};
+
+inline constexpr std::size_t kMaxParameters = 8;
+inline constexpr std::size_t kMaxArgumentBytes = 256;
+struct alignas(8) Argument {
+  std::array<std::byte, kMaxArgumentBytes> bytes;
+};
+
+/// All that is compiled for each signature: reading the arguments, and cleaning up after them, is shared.
+template <class Result, class... Parameters>
+val invoke(AnyFunction erased, Argument* arguments) {
+  const auto function = reinterpret_cast<Result (*)(Parameters...)>(erased);
+  return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+    const auto call = [&] {
+      return function(std::move(*reinterpret_cast<std::remove_cvref_t<Parameters>*>(arguments + Index))...);
+    };
+    if constexpr (std::is_void_v<Result>) {
+      call();
+      return val::undefined();
+    } else {
+      return to_js(call());
+    }
+  }(std::index_sequence_for<Parameters...>());
+}
+
+struct Signature {
+  val (*invoke)(AnyFunction function, Argument* arguments);
+  /// Up to the first null.
+  std::array<const Parameter*, kMaxParameters> parameters;
+};
+
+template <class Result, class... Parameters>
+  requires((sizeof(std::remove_cvref_t<Parameters>) <= kMaxArgumentBytes) && ...)
+inline constexpr Signature kSignature{&invoke<Result, Parameters...>,
+                                      {&kParameter<std::remove_cvref_t<Parameters>>...}};
 
 /// Embind runs every block of bindings again on each worker thread, where none is used.
 bool on_main_thread();
-void add_function(const char* name, Invoker invoker, AnyFunction function);
+void add_function(const char* name, const Signature& signature, AnyFunction function);
 void add_options(OptionsType& type, const char* name, const char* alias);
-
-/// One copy for each signature, however many functions have it.
-template <class Result, class... Parameters>
-val invoke(AnyFunction erased, const Value& arguments) {
-  const auto function = reinterpret_cast<Result (*)(Parameters...)>(erased);
-  return [&]<std::uint32_t... Index>(std::integer_sequence<std::uint32_t, Index...>) {
-    if constexpr (std::is_void_v<Result>) {
-      function(Codec<std::remove_cvref_t<Parameters>>::read(arguments[Index])...);
-      return val::undefined();
-    } else {
-      return to_js(function(Codec<std::remove_cvref_t<Parameters>>::read(arguments[Index])...));
-    }
-  }(std::make_integer_sequence<std::uint32_t, sizeof...(Parameters)>());
-}
 
 /// A builder's method for one field. It sets the field if given a value, and otherwise reads it.
 struct FieldMethod {
@@ -48,7 +82,7 @@ struct FieldMethod {
 
 template <Options T>
 struct BuilderOf : Builder {
-  BuilderOf() : Builder{&options_type<T>(), &value} {}
+  BuilderOf() : Builder{&options_type<T>, &value} {}
   T value;
 };
 
@@ -58,15 +92,16 @@ struct BuilderOf : Builder {
 /// result written, by the `Codec` of its type. For an overloaded function or another form of result, pass `+[](…) {…}`.
 template <class Result, class... Parameters>
 void bind_function(const char* name, Result (*function)(Parameters...)) {
-  detail::add_function(name, &detail::invoke<Result, Parameters...>, reinterpret_cast<detail::AnyFunction>(function));
+  detail::add_function(name, detail::kSignature<Result, Parameters...>,
+                       reinterpret_cast<detail::AnyFunction>(function));
 }
 
 /// Makes an Embind class of an options struct, with a method for each field. The build exports it, with its types,
 /// under `name` and `alias`. A struct that is not bound is still read from plain objects.
 template <Options T>
-void bind_options(const char* name, const char* alias = nullptr) {
+void bind_options(const char* name, const char* alias = nullptr) noexcept {
   if (!detail::on_main_thread()) return;
-  OptionsType& type = options_type<T>();
+  OptionsType& type = options_type<T>;
   detail::add_options(type, name, alias);
 
   const emscripten::class_<detail::BuilderOf<T>, emscripten::base<Builder>> builder(name);

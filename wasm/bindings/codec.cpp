@@ -2,10 +2,23 @@
 
 namespace kernlet::js {
 
-val record(std::initializer_list<std::pair<const char*, val>> members) {
+val record(std::initializer_list<Member> members) {
   val object = val::object();
-  for (const auto& [key, member] : members) object.set(key, member);
+  for (const Member& member : members) object.set(member.key, member.write(member.value));
   return object;
+}
+
+val array_of(const void* items, std::size_t count, std::size_t item_size, Writer write) {
+  val array = val::array();
+  for (std::size_t at = 0; at < count; ++at) append(array, write(static_cast<const char*>(items) + at * item_size));
+  return array;
+}
+
+val from_number(double value) { return val(value); }
+
+// Embind's own conversion allocates, and does not check that it could.
+val from_text(std::string_view text) {
+  return host()["text"](reinterpret_cast<std::uintptr_t>(text.data()), text.size());
 }
 
 void append(const val& array, const val& item) { array.call<void>("push", item); }

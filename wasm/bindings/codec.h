@@ -21,8 +21,30 @@ val to_js(const T& value) {
   return Codec<T>::write(value);
 }
 
-/// A JavaScript object: `record({{"output", to_js(output)}, {"indices", to_js(indices)}})`.
-val record(std::initializer_list<std::pair<const char*, val>> members);
+// Results are built through plain pointers and one loop. A `val` in each caller would bring its own clean-up code.
+using Writer = val (*)(const void* value);
+
+template <class T>
+val write_as(const void* value) {
+  return Codec<T>::write(*static_cast<const T*>(value));
+}
+
+struct Member {
+  template <class T>
+  Member(const char* name, const T& member) : key(name), value(&member), write(&write_as<T>) {}
+
+  const char* key;
+  const void* value;
+  Writer write;
+};
+
+/// A JavaScript object: `record({{"output", output}, {"indices", indices}})`.
+val record(std::initializer_list<Member> members);
+
+val array_of(const void* items, std::size_t count, std::size_t item_size, Writer write);
+
+val from_number(double value);
+val from_text(std::string_view text);
 
 /// As it is, for a function that takes several types in one place.
 template <>
@@ -50,20 +72,25 @@ struct Codec<T> {
   {
     return value.integer();
   }
-  static val write(T value) { return val(static_cast<double>(value)); }
+  static val write(T value) { return from_number(static_cast<double>(value)); }
 };
 
 template <std::floating_point T>
 struct Codec<T> {
   static constexpr const char* kType = "number";
   static T read(const Value& value) { return static_cast<T>(value.number()); }
-  static val write(double value) { return val(value); }
+  static val write(double value) { return from_number(value); }
 };
 
 template <>
 struct Codec<std::string> {
   static std::string read(const Value& value) { return value.text(); }
-  static val write(const std::string& value) { return val(value); }
+  static val write(const std::string& value) { return from_text(value); }
+};
+
+template <>
+struct Codec<const char*> {
+  static val write(const char* value) { return from_text(value); }
 };
 
 template <>
@@ -85,11 +112,10 @@ struct Codec<std::optional<T>> {
 
 void append(const val& array, const val& item);
 
-template <class Range>
-val to_js_array(const Range& items) {
-  val array = val::array();
-  for (const auto& item : items) append(array, to_js(item));
-  return array;
+template <class Items>
+val to_js_array(const Items& items) {
+  using Item = Items::value_type;
+  return array_of(items.data(), items.size(), sizeof(Item), &write_as<Item>);
 }
 
 template <class T>
@@ -97,9 +123,8 @@ struct Codec<std::vector<T>> {
   static constexpr const char* kType = std::integral<T> ? "shape" : "numbers";
   static std::vector<T> read(const Value& value) {
     if (value.kind() != Kind::kList) value.refuse("an array");
-    std::vector<T> items;
-    const std::uint32_t count = value.size();
-    for (std::uint32_t index = 0; index < count; ++index) items.push_back(Codec<T>::read(value[index]));
+    std::vector<T> items(value.size());
+    for (std::uint32_t index = 0; index < items.size(); ++index) items[index] = Codec<T>::read(value[index]);
     return items;
   }
   static val write(const std::vector<T>& items) { return to_js_array(items); }
@@ -135,7 +160,7 @@ struct Codec<OneOf<Choices...>> {
   static Choice read(const Value& value) {
     return Choice::kChoices[read_choice(value, std::array{name_of(Choices)...})];
   }
-  static val write(Choice choice) { return val(std::string(name_of(static_cast<Choice::Enum>(choice)))); }
+  static val write(Choice choice) { return from_text(name_of(static_cast<Choice::Enum>(choice))); }
   static val choices() { return to_js_array(std::array{Choice(Choices)...}); }
 };
 

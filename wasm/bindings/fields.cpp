@@ -2,8 +2,13 @@
 
 #include <emscripten/bind.h>
 
+#include <cstdlib>
+
 namespace kernlet::js {
 namespace {
+
+/// As many as `Builder::given` has bits.
+constexpr std::size_t kMaxFields = 32;
 
 std::string camel_case(std::string_view snake_case) {
   std::string name;
@@ -18,8 +23,8 @@ std::size_t find_field(const OptionsType& type, const std::string& key) {
     if (type.fields[index].name == key) return index;
   }
   const val known = val::array();
-  for (const Field& field : type.fields) append(known, val(field.name));
-  refuse(host()["unknownOption"](key, known).as<std::string>());
+  for (const Field& field : type.fields) append(known, to_js(field.name));
+  refuse(host()["unknownOption"](to_js(key), known).as<std::string>());
 }
 
 [[noreturn]] void refuse_options(const OptionsType& type, const Value& value) {
@@ -28,9 +33,20 @@ std::size_t find_field(const OptionsType& type, const std::string& key) {
 
 }  // namespace
 
+void OptionsType::prepare() {
+  if (defaults != nullptr) return;
+  void* made = operator new(size);
+  construct(made);
+  defaults = made;
+  fields = {new Field[kMaxFields], 0};
+  list_fields(*this);
+}
+
 void OptionsType::add(const char* cpp_name, const char* help, const void* default_member, const FieldType& type) {
+  if (fields.size() == kMaxFields) std::abort();
   const auto offset = static_cast<const char*>(default_member) - static_cast<const char*>(defaults);
-  fields.push_back({camel_case(cpp_name), cpp_name, help, offset, &type});
+  fields = {fields.data(), fields.size() + 1};
+  fields.back() = {camel_case(cpp_name), cpp_name, help, offset, &type};
 }
 
 void Builder::set(std::size_t index, const Value& value) {
@@ -73,14 +89,14 @@ val describe_fields(const OptionsType& type) {
     const Field& field = type.fields[index];
     const bool required = index < type.required;
     const void* default_member = static_cast<const char*>(type.defaults) + field.offset;
-    append(fields, record({{"name", val(field.name)},
-                           {"cppName", val(field.cpp_name)},
-                           {"type", val(field.type->name)},
-                           {"nullable", val(field.type->nullable)},
-                           {"required", val(required)},
-                           {"positional", val(index < type.positional)},
+    append(fields, record({{"name", field.name},
+                           {"cppName", field.cpp_name},
+                           {"type", field.type->name},
+                           {"nullable", field.type->nullable},
+                           {"required", required},
+                           {"positional", index < type.positional},
                            {"default", required ? val::null() : field.type->write(default_member)},
-                           {"help", val(field.help)},
+                           {"help", field.help},
                            {"choices", field.type->choices()}}));
   }
   return fields;

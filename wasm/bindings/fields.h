@@ -11,7 +11,7 @@ struct FieldType {
   const char* name;
   bool nullable;
   void (*read)(const Value& value, void* member);
-  val (*write)(const void* member);
+  Writer write;
   val (*choices)();
 };
 
@@ -24,14 +24,21 @@ struct Field {
 };
 
 struct OptionsType {
-  std::vector<Field> fields;
   std::size_t positional;
   std::size_t required;
-  const void* defaults;
+  std::size_t size;
+  void (*construct)(void* options);
+  void (*destroy)(void* options);
   void (*assign)(void* to, const void* from);
+  void (*list_fields)(OptionsType& type);
+
+  // Filled by `prepare`, when the library loads, and never freed.
+  const void* defaults = nullptr;
+  std::span<Field> fields = {};
   /// Of the builder class, if there is one.
   const char* name = nullptr;
 
+  void prepare();
   void add(const char* cpp_name, const char* help, const void* default_member, const FieldType& type);
 };
 
@@ -73,7 +80,7 @@ inline constexpr FieldType kFieldType{
     .name = FieldCodec<T>::kType,
     .nullable = FieldCodec<T>::kNullable,
     .read = [](const Value& value, void* member) { *static_cast<T*>(member) = FieldCodec<T>::read(value); },
-    .write = [](const void* member) { return to_js(*static_cast<const T*>(member)); },
+    .write = &write_as<T>,
     .choices =
         [] {
           if constexpr (requires { Codec<T>::choices(); }) return Codec<T>::choices();
@@ -81,27 +88,25 @@ inline constexpr FieldType kFieldType{
         },
 };
 
-template <Options T>
-OptionsType& options_type() {
-  static const T defaults;
-  static OptionsType type = [] {
-    const auto assign = [](void* to, const void* from) { *static_cast<T*>(to) = *static_cast<const T*>(from); };
-    OptionsType made{{}, T::kPositional, T::kRequired, &defaults, assign};
-    T::fields([&]<class Member, class Owner>(const char* name, Member Owner::* member, const char* help) {
-      made.add(name, help, &(defaults.*member), kFieldType<Member>);
-    });
-    return made;
-  }();
-  return type;
+template <class T>
+void destroy_as(void* value) {
+  static_cast<T*>(value)->~T();
 }
 
 template <Options T>
-struct Codec<T> {
-  static T read(const Value& value) {
-    T options;
-    Builder{&options_type<T>(), &options}.read(value);
-    return options;
-  }
+inline constinit OptionsType options_type{
+    .positional = T::kPositional,
+    .required = T::kRequired,
+    .size = sizeof(T),
+    .construct = [](void* options) { new (options) T(); },
+    .destroy = &destroy_as<T>,
+    .assign = [](void* to, const void* from) { *static_cast<T*>(to) = *static_cast<const T*>(from); },
+    .list_fields =
+        [](OptionsType& type) {
+          T::fields([&]<class Type, class Owner>(const char* name, Type Owner::* member, const char* help) {
+            type.add(name, help, &(static_cast<const T*>(type.defaults)->*member), kFieldType<Type>);
+          });
+        },
 };
 
 /// The fields as `schema()` gives them.

@@ -24,7 +24,7 @@ namespace {
 val defined_ones(std::initializer_list<std::pair<Gradient, const Tensor*>> gradients) {
   val object = val::object();
   for (const auto& [name, tensor] : gradients) {
-    if (tensor->defined()) object.set(std::string(name_of(name)), to_js(*tensor));
+    if (tensor->defined()) object.set(from_text(name_of(name)), to_js(*tensor));
   }
   return object;
 }

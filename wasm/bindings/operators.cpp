@@ -9,9 +9,7 @@ namespace F = nn::functional;
 template <>
 struct Codec<Quantized> {
   static val write(const Quantized& result) {
-    return record({{"output", to_js(result.output)},
-                   {"outputMin", to_js(result.output_min)},
-                   {"outputMax", to_js(result.output_max)}});
+    return record({{"output", result.output}, {"outputMin", result.output_min}, {"outputMax", result.output_max}});
   }
 };
 

@@ -18,7 +18,7 @@ void start_threads(std::int64_t count) { set_num_threads(static_cast<int>(count)
 
 val memory() {
   const MemoryUse use = memory_use();
-  return record({{"tensors", to_js(use.tensors)}, {"bytes", to_js(use.bytes)}});
+  return record({{"tensors", use.tensors}, {"bytes", use.bytes}});
 }
 
 }  // namespace

@@ -7,89 +7,80 @@ namespace kernlet::js {
 template <>
 struct Codec<trace::GridSample::Axis> {
   static val write(const trace::GridSample::Axis& axis) {
-    return record(
-        {{"coordinate", to_js(axis.coordinate)}, {"pixel", to_js(axis.pixel)}, {"padded", to_js(axis.padded)}});
+    return record({{"coordinate", axis.coordinate}, {"pixel", axis.pixel}, {"padded", axis.padded}});
   }
 };
 
 template <>
 struct Codec<trace::GridSample::Tap> {
   static val write(const trace::GridSample::Tap& tap) {
-    return record({{"position", to_js(tap.position)},
-                   {"source", to_js(tap.source)},
-                   {"value", to_js(tap.value)},
-                   {"weight", to_js(tap.weight)}});
+    return record({{"position", tap.position}, {"source", tap.source}, {"value", tap.value}, {"weight", tap.weight}});
   }
 };
 
 template <>
 struct Codec<trace::GridSample> {
   static val write(const trace::GridSample& cell) {
-    return record({{"axes", to_js(cell.axes)}, {"taps", to_js(cell.taps)}, {"value", to_js(cell.value)}});
+    return record({{"axes", cell.axes}, {"taps", cell.taps}, {"value", cell.value}});
   }
 };
 
 template <>
 struct Codec<trace::ConvTranspose2d::Term> {
   static val write(const trace::ConvTranspose2d::Term& term) {
-    return record({{"source", to_js(term.source)},
-                   {"weightIndex", to_js(term.weight_index)},
-                   {"value", to_js(term.value)},
-                   {"weight", to_js(term.weight)}});
+    return record(
+        {{"source", term.source}, {"weightIndex", term.weight_index}, {"value", term.value}, {"weight", term.weight}});
   }
 };
 
 template <>
 struct Codec<trace::ConvTranspose2d> {
   static val write(const trace::ConvTranspose2d& cell) {
-    return record({{"terms", to_js(cell.terms)}, {"bias", to_js(cell.bias)}, {"value", to_js(cell.value)}});
+    return record({{"terms", cell.terms}, {"bias", cell.bias}, {"value", cell.value}});
   }
 };
 
 template <>
 struct Codec<trace::AdaptiveMaxPool2d::Window> {
   static val write(const trace::AdaptiveMaxPool2d::Window& window) {
-    return record({{"begin", to_js(window.begin)}, {"end", to_js(window.end)}});
+    return record({{"begin", window.begin}, {"end", window.end}});
   }
 };
 
 template <>
 struct Codec<trace::AdaptiveMaxPool2d> {
   static val write(const trace::AdaptiveMaxPool2d& cell) {
-    return record({{"rows", to_js(cell.rows)},
-                   {"columns", to_js(cell.columns)},
-                   {"source", to_js(cell.source)},
-                   {"value", to_js(cell.value)}});
+    return record({{"rows", cell.rows}, {"columns", cell.columns}, {"source", cell.source}, {"value", cell.value}});
   }
 };
 
 template <>
 struct Codec<trace::PoissonNllLoss> {
   static val write(const trace::PoissonNllLoss& cell) {
-    return record({{"source", to_js(cell.source)},
-                   {"targetSource", to_js(cell.target_source)},
-                   {"input", to_js(cell.input)},
-                   {"target", to_js(cell.target)},
-                   {"rate", to_js(cell.rate)},
-                   {"logRate", to_js(cell.log_rate)},
-                   {"stirling", to_js(cell.stirling)},
-                   {"value", to_js(cell.value)}});
+    return record({{"source", cell.source},
+                   {"targetSource", cell.target_source},
+                   {"input", cell.input},
+                   {"target", cell.target},
+                   {"rate", cell.rate},
+                   {"logRate", cell.log_rate},
+                   {"stirling", cell.stirling},
+                   {"value", cell.value}});
   }
 };
 
 template <>
 struct Codec<trace::QuantizedConcat> {
   static val write(const trace::QuantizedConcat& cell) {
-    return record({{"input", to_js(cell.input)},
-                   {"source", to_js(cell.source)},
-                   {"code", to_js(cell.code)},
-                   {"step", to_js(cell.step)},
-                   {"base", to_js(cell.base)},
-                   {"real", to_js(cell.real)},
-                   {"copied", to_js(cell.copied)},
-                   {"scale", to_js(cell.scale)},
-                   {"offset", to_js(cell.offset)},
-                   {"value", to_js(cell.value)}});
+    return record({{"input", cell.input},
+                   {"source", cell.source},
+                   {"code", cell.code},
+                   {"step", cell.step},
+                   {"base", cell.base},
+                   {"real", cell.real},
+                   {"copied", cell.copied},
+                   {"scale", cell.scale},
+                   {"offset", cell.offset},
+                   {"value", cell.value}});
   }
 };
 

@@ -25,6 +25,9 @@ export const host = {
   outOfMemory: () => new Refusal(OUT_OF_MEMORY),
   describe: describeSnapshot,
   unknownOption,
+  // Copied first, as a decoder refuses shared memory.
+  text: (address: number, length: number): string =>
+    new TextDecoder('utf-8', { ignoreBOM: true }).decode(new Uint8Array(heap(), address, length).slice()),
 
   copyIn: ({ data, dtype, count }: PlainTensor, address: number): boolean => {
     if (lengthOf(data) !== count) return false;

@@ -53,7 +53,16 @@ class PackedWeightCache {
   std::shared_ptr<const conv::PackedWeight> get(const conv::Plan& plan, const float* weight);
 
  private:
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+  // std::mutex would bring system_error and printf into the download, 7 kB in all.
+  struct NoMutex {
+    void lock() {}
+    void unlock() {}
+  };
+  NoMutex mutex_;
+#else
   std::mutex mutex_;
+#endif
   std::shared_ptr<const conv::PackedWeight> packed_;
 };
 
