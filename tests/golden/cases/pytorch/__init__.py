@@ -1,5 +1,6 @@
 """Cases that PyTorch answers."""
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -7,6 +8,7 @@ import torch
 
 from cases.case import Oracle
 
+warnings.filterwarnings("ignore", ".*align_corners")
 torch.set_num_threads(1)
 SOURCE = f"PyTorch {torch.__version__}, {torch.backends.cpu.get_cpu_capability()}"
 

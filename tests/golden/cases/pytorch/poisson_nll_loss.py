@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
+import torch
 import torch.nn.functional as F
 
 from cases.case import Case
@@ -15,7 +16,13 @@ OPTIONS = [
 ROUNDS = 3 * len(OPTIONS)
 TOLERANCE = 2e-6
 
-loss = oracle("poissonNllLoss", F.poisson_nll_loss, TOLERANCE)
+
+def answer(x, target, **options):
+    # PyTorch takes Stirling's term of an integer target in float32, even beside a float64 input. Kernlet does not.
+    return F.poisson_nll_loss(x, target.double() if x.dtype == torch.float64 else target, **options)
+
+
+loss = oracle("poissonNllLoss", answer, TOLERANCE)
 
 
 def scaled(name: str, x: np.ndarray, target: np.ndarray, **options: object) -> Case:
@@ -44,6 +51,7 @@ def named(draw: Draw) -> Iterator[Case]:
     x, counts = draw.reals([2, 5]), draw.multiples([2, 5], 0, 6)
     each, rates = {"reduction": "none"}, {"reduction": "none", "log_input": False}
     yield loss("defaults", x, counts)
+    yield loss("float64-with-integer-counts", x.astype("float64"), counts.astype("int64"), full=True)
     yield loss("scalars", array(0.25), array(3), **each)
     yield loss("each-side-broadcasts", x[:, :1], counts[0])
     yield loss("eps-is-unused-for-a-logarithm", x, counts, eps=3, **each)
