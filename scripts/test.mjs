@@ -37,7 +37,7 @@ await main(() =>
       },
       async node() {
         await buildPackage();
-        await nodeTests('tests/js', 'tests/scripts');
+        await nodeTests('tests/js', 'tests/examples', 'tests/scripts');
       },
       async browser() {
         await ensureChromium();
