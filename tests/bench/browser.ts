@@ -1,14 +1,15 @@
 // npm run bench: the package in headless Chromium, beside the other WebAssembly libraries.
 import type { Form } from './calls.ts';
-import { bestOf, compare, enter, paceOf, type Row, withFresh } from './lib/arena.ts';
+import { bestOf, compare, enter, type Pace, paceOf, type Row, withFresh } from './lib/arena.ts';
 import { buildPackage, buildTarget } from './lib/build.ts';
 import { buildPages, type Chromium, KERNLET_PAGE, withChromium } from './lib/chromium.ts';
 import { type Options, runBenchmark, select } from './lib/cli.ts';
+import { FSRCNN_PAGE, fsrcnnModel } from './lib/fsrcnn.ts';
 import type { Entrant } from './lib/protocol.ts';
 import { digits, every, geometricMean, mebibytes, onAverage, publish, times } from './lib/report.ts';
 import { coldStarts, efficiency, figures, isTiny, type Section, threadScaling } from './lib/sections.ts';
 import { batchOfOne, named, tinyConvolution, tinyWorkloads } from './lib/variants.ts';
-import { generateModels, installPeers, likeForm, type Peer, peers, tensorFlowJs } from './peers/index.ts';
+import { generateModels, installPeers, likeForm, onnxRuntime, type Peer, peers, tensorFlowJs } from './peers/index.ts';
 import { work, type Workload, workloads } from './workloads.ts';
 
 type Rival = Peer & Entrant;
@@ -116,6 +117,25 @@ async function firstResults(kernlet: Entrant, rivals: Rival[]): Promise<Section>
   };
 }
 
+async function wholeModels(chromium: Chromium, models: Workload[], pace: Pace): Promise<Section & { rows: Row[] }> {
+  const kernlet: Entrant = { name: 'Kernlet', start: () => chromium.open(FSRCNN_PAGE), forms: () => ['plain'] };
+  const rival: Entrant = { ...onnxRuntime, start: () => chromium.open(onnxRuntime.page) };
+  const { rows } = await compare(models, [kernlet, rival], pace);
+  const lead = (row: Row) => bestOf(row, rival) / bestOf(row, kernlet);
+  const cells = (row: Row) => ({
+    Workload: row.workload.name,
+    Kernlet: digits(bestOf(row, kernlet)),
+    [rival.name]: digits(bestOf(row, rival)),
+    Lead: times(lead(row)),
+  });
+  const caption = "The [recipes'](recipes.md) FSRCNN, 240p to 720p, in milliseconds with the copies in and out:";
+  return {
+    rows,
+    table: { caption, rows: rows.map(cells) },
+    targets: every(`A whole model against ${rival.name}`, figures(rows, lead), { min: 1 }),
+  };
+}
+
 async function measure(chromium: Chromium, options: Options): Promise<void> {
   const { threads = 2, quick } = options;
   const kernlet: Entrant = { name: 'Kernlet', start: () => chromium.open(KERNLET_PAGE), forms: formsOf };
@@ -126,16 +146,19 @@ async function measure(chromium: Chromium, options: Options): Promise<void> {
     forms: () => (threads > 1 ? ['pinned'] : []),
   };
 
-  const chosen = select([...workloads, batchOfOne, ...tinyWorkloads], options);
+  const chosen = select([...workloads, batchOfOne, ...tinyWorkloads, fsrcnnModel], options);
   const listed = chosen.filter((workload) => workloads.includes(workload));
-  const derived = chosen.filter((workload) => !listed.includes(workload));
+  const models = chosen.filter((workload) => workload === fsrcnnModel);
+  const derived = chosen.filter((workload) => ![...listed, ...models].includes(workload));
   const pace = paceOf(quick, threads);
   const { rows, versions } = await compare(listed, [kernlet, threaded, ...rivals], pace, kernlet);
   const { rows: extras } = await compare(derived, [kernlet, threaded], pace);
+  const endToEnd = await wholeModels(chromium, models, pace);
 
   const { leads, ...main } = standings(rows, kernlet, rivals);
   const sections = [
     main,
+    endToEnd,
     efficiency(rows, kernlet, 'pinned', 'module pinned'),
     callCost(extras.filter(isTiny), kernlet),
   ];
@@ -149,7 +172,7 @@ async function measure(chromium: Chromium, options: Options): Promise<void> {
     tables: sections.map(({ table }) => table),
     targets: sections.flatMap(({ targets }) => targets),
     chart: { 'the closest peer, like with like': leads },
-    raw: [...rows, ...extras],
+    raw: [...rows, ...extras, ...endToEnd.rows],
   });
 }
 
@@ -158,8 +181,8 @@ await runBenchmark(
     await buildPackage();
     await buildTarget('wasm', 'kernlet_multiply_add');
     await installPeers();
-    await generateModels([...workloads, tinyConvolution]);
-    await buildPages([KERNLET_PAGE, ...peers.map(({ page }) => page)]);
+    await generateModels([...workloads, tinyConvolution, fsrcnnModel]);
+    await buildPages([KERNLET_PAGE, FSRCNN_PAGE, ...peers.map(({ page }) => page)]);
   },
   (options) => withChromium((chromium) => measure(chromium, options)),
 );

@@ -36,6 +36,8 @@ function bind(workload: Workload, inputs: Input[]): () => kernlet.Tensor[] {
       return () => [kernlet.poissonNllLoss(input, second, workload.options)];
     case 'quantizedConcat':
       return () => [kernlet.quantizedConcat(workload.axis, inputs, workload.mins, workload.maxes).output];
+    case 'fsrcnn':
+      throw new Error('A model needs its weights: pages/fsrcnn.ts runs it.');
   }
 }
 

@@ -48,7 +48,13 @@ export interface Concat extends Common {
   maxes: number[];
 }
 
-export type Workload = Convolution | Sampling | Pooling | Loss | Concat;
+/** A whole network, from a picture to a picture. */
+export interface Model extends Common {
+  op: 'fsrcnn';
+  input: number[];
+}
+
+export type Workload = Convolution | Sampling | Pooling | Loss | Concat | Model;
 
 export interface Operand {
   data: Float32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>;
@@ -93,6 +99,8 @@ export function outputShape(workload: Workload): number[] {
         (size - 1) * stride - 2 * padding + dilation * (kernel - 1) + outputPadding + 1;
       return [batch, channels * groups, side(height, kernelHeight), side(width, kernelWidth)];
     }
+    case 'fsrcnn':
+      return workload.input.map((side, axis) => (axis < 2 ? side : 3 * side));
     case 'gridSample':
       return [...workload.input.slice(0, 2), ...workload.grid.slice(1, 3)];
     case 'poissonNllLoss':
@@ -134,6 +142,7 @@ export function makeInputs(workload: Workload): Operand[] {
   const valuesOf = (operand: number): ((index: number) => number) => {
     if (workload.op === 'quantizedConcat') return () => Math.floor(256 * uniform());
     if (workload.op === 'gridSample' && operand === 1) return gridValues(workload, uniform);
+    if (workload.op === 'fsrcnn') return uniform;
     if (workload.op !== 'poissonNllLoss') return noise;
     if (operand === 1) return () => Math.floor(10 * uniform());
     return workload.options.logInput ? () => 2 * uniform() - 1 : () => 0.1 + 9.9 * uniform();

@@ -7,6 +7,7 @@ import { root, run } from '../../../scripts/lib/process.mjs';
 import { runPython } from '../../../scripts/lib/references.mjs';
 import type { Form } from '../calls.ts';
 import { writeInputs } from '../lib/build.ts';
+import { FSRCNN_WEIGHTS } from '../lib/fsrcnn.ts';
 import type { Entrant } from '../lib/protocol.ts';
 import { sides, type Workload } from '../workloads.ts';
 
@@ -34,7 +35,7 @@ function digest(sources: string[], more = ''): string {
 
 /** The URL of a model, which changes with all that the model is made from. */
 const modelUrl = (generator: string, extension: string) => (workload: Workload, form: string) => {
-  const version = digest([generator, '../workloads.ts'], JSON.stringify([workload, form]));
+  const version = digest([generator, '../workloads.ts', `../../..${FSRCNN_WEIGHTS}`], JSON.stringify([workload, form]));
   return [`/build/bench/models/${workload.name}-${version}.${extension}`];
 };
 

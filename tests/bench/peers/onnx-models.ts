@@ -3,6 +3,8 @@ import { writeFileSync } from 'node:fs';
 
 import proto from 'onnx-proto';
 
+import { FSRCNN_WEIGHTS } from '../lib/fsrcnn.ts';
+import { readWeights } from '../lib/read-weights.ts';
 import { type Concat, type Convolution, geometry, inputShapes, type Loss, makeInputs } from '../workloads.ts';
 import { type Pooling, type Sampling, sides, type Workload } from '../workloads.ts';
 
@@ -113,6 +115,21 @@ function concat(graph: Graph, { axis, mins, maxes }: Concat): string[] {
   return graph.apply('QLinearConcat', [...range(Math.min(0, ...mins), Math.max(...maxes)), ...parts], { axis });
 }
 
+const tensors = await readWeights(FSRCNN_WEIGHTS);
+
+function fsrcnn(graph: Graph): string[] {
+  const stored = (key: string, dims = [...(tensors[key]?.shape ?? [])]) =>
+    graph.constant((tensors[key]?.data as Float32Array).slice(), dims);
+  const parameters = (layer: number) => [stored(`${layer}.weight`), stored(`${layer}.bias`)];
+  let x = 'x0';
+  for (let layer = 0; layer < 14; layer += 2) {
+    const [channels, , side] = sides(tensors[`${layer}.weight`]?.shape ?? []);
+    x = graph.op('Conv', [x, ...parameters(layer)], { pads: Array<number>(4).fill(side >> 1) });
+    x = graph.op('PRelu', [x, stored(`${layer + 1}.weight`, [channels, 1, 1])]);
+  }
+  return graph.apply('ConvTranspose', [x, ...parameters(14)], { strides: [3, 3], pads: [3, 3, 3, 3] });
+}
+
 function outputsOf(graph: Graph, workload: Workload, form: string): string[] {
   switch (workload.op) {
     case 'convTranspose2d':
@@ -123,6 +140,8 @@ function outputsOf(graph: Graph, workload: Workload, form: string): string[] {
       return loss(graph, workload);
     case 'quantizedConcat':
       return concat(graph, workload);
+    case 'fsrcnn':
+      return fsrcnn(graph);
     default:
       return pooling(graph, workload, form);
   }
