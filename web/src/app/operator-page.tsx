@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { CodeCard } from '../code/code-card';
 import type { Snippets } from '../code/torch-call';
 import { MAX_SIDE, type Cells } from '../data/cells';
-import { ANY_FILE } from '../data/files';
+import { ANY_FILE, TABLE_FILES } from '../data/files';
 import { OWN } from '../data/sources';
 import type { Settings, Value } from '../state/fields';
 import { presetState } from '../state/link';
@@ -48,7 +48,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
     fitsGrid,
     onOpened: ({ cells }) => {
       if (cells) store.set(page.takeCells?.(cells) ?? {}, 'a', page.views[0].id);
-      else store.set({ [page.source]: OWN } as Partial<S>, 'a', page.source);
+      else store.set({ [page.source]: OWN, ...page.alongWith?.(page.source, a) } as Partial<S>, 'a', page.source);
     },
   });
   const change = (name: string, value: Value, side: Side): void => {
@@ -77,12 +77,20 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
         <p class="question">{preset.question}</p>
         <p class="answer">{preset.answer}</p>
       </header>
-      <OptionsPanel fields={format.fields} store={store} refusal={refusal} onChange={change} />
+      {format.fields.some(({ help }) => help) && (
+        <OptionsPanel fields={format.fields} store={store} refusal={refusal} onChange={change} />
+      )}
       <div class="stage">
         <div class="toolbar">
-          <Segmented label="View" value={view} choices={page.views} onChange={(id) => store.update({ view: id })} />
+          {page.views.length > 1 && (
+            <Segmented label="View" value={view} choices={page.views} onChange={(id) => store.update({ view: id })} />
+          )}
           <div class="actions">
-            <FileButton label="Open a file…" accept={ANY_FILE} onFile={openFile} />
+            <FileButton
+              label="Open a file…"
+              accept={page.source === 'table' ? TABLE_FILES : ANY_FILE}
+              onFile={openFile}
+            />
             <CopyButton label="Copy link" text={currentLink} />
           </div>
         </div>

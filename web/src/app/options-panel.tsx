@@ -48,7 +48,7 @@ export function OptionsPanel<S extends Settings>({ fields, store, refusal, onCha
         Options {refusal && <span class="flag">one is refused</span>}
       </button>
       <div class="options-body">
-        <div class="compare">
+        <div class="compare" hidden={fields.every(({ shared }) => shared)}>
           <label>
             <input
               type="checkbox"

@@ -1,11 +1,14 @@
 import type { ComponentType } from 'preact';
 import { AdaptiveMaxPoolPage } from '../pages/adaptive-max-pool/page';
+import { AlignPage } from '../pages/align/page';
 import { ConvTransposePage } from '../pages/conv-transpose/page';
+import { FitCountsPage } from '../pages/fit-counts/page';
 import { GridSamplePage } from '../pages/grid-sample/page';
 import { HomePage } from '../pages/home/page';
 import { PoissonLossPage } from '../pages/poisson-loss/page';
 import { QuantizedConcatPage } from '../pages/quantized-concat/page';
 import { SpeedPage } from '../pages/speed/page';
+import { SuperResolutionPage } from '../pages/super-resolution/page';
 
 export interface Route {
   readonly path: string;
@@ -22,5 +25,8 @@ export const ROUTES: readonly Route[] = [
   { path: 'adaptive-max-pool', label: 'Adaptive pool', Page: AdaptiveMaxPoolPage },
   { path: 'poisson-loss', label: 'Poisson loss', Page: PoissonLossPage },
   { path: 'quantized-concat', label: 'Quantized concat', Page: QuantizedConcatPage },
+  { path: 'fit-counts', label: 'Fit', Page: FitCountsPage },
+  { path: 'align', label: 'Align', Page: AlignPage },
+  { path: 'super-resolution', label: 'Enlarge', Page: SuperResolutionPage },
   { path: 'speed', label: 'Speed', Page: SpeedPage },
 ];

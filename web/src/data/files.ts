@@ -7,7 +7,9 @@ import { keepOwnSource, type SourceKind } from './sources';
 
 export const NUMBER_FILES = '.npy,.csv,.tsv,.txt';
 export const ANY_FILE = `image/*,${NUMBER_FILES}`;
+export const TABLE_FILES = '.csv,.tsv,.txt';
 
+const CHECKS = { photo: 'checkPhoto', counts: 'checkCounts', table: 'checkTable' } as const;
 const MAX_BYTES = 200 * 2 ** 20;
 const MAX_CELLS = 4096;
 
@@ -43,7 +45,7 @@ export const npyBlob = (array: Tensor): Blob => new Blob([new Uint8Array(writeNp
 export async function adoptSource(kind: SourceKind, name: string, content: Blob): Promise<readonly string[]> {
   const source = { name, url: URL.createObjectURL(content) };
   try {
-    const notices = await runJob(kind === 'photo' ? 'checkPhoto' : 'checkCounts', source);
+    const notices = await runJob(CHECKS[kind], source);
     keepOwnSource(kind, source);
     return notices;
   } catch (error) {
@@ -61,7 +63,7 @@ export interface OpenedFile {
 /** Arrays that `fitsGrid` accepts become cells; all else becomes the own source of `kind`. */
 export function openFile(file: File, kind: SourceKind, fitsGrid: (cells: Cells) => boolean): Promise<OpenedFile> {
   return naming(file, async () => {
-    const parsed = isArray(file) ? await readCells(file).catch(unlessTooLarge) : undefined;
+    const parsed = kind !== 'table' && isArray(file) ? await readCells(file).catch(unlessTooLarge) : undefined;
     const notices = parsed?.notice ? [parsed.notice] : [];
     if (parsed && fitsGrid(parsed.cells)) return { cells: parsed.cells, notices };
     const content = parsed && isText(file) ? npyBlob(toTensor(parsed.cells)) : file;

@@ -17,7 +17,7 @@ const WORDS = new Map(
   Object.entries({ nan: NaN, inf: Infinity, infinity: Infinity, '∞': Infinity, true: 1, false: 0 }),
 );
 
-const quote = (text: string): string => `“${text.length > 30 ? `${text.slice(0, 30)}…` : text}”`;
+export const quote = (text: string): string => `“${text.length > 30 ? `${text.slice(0, 30)}…` : text}”`;
 
 /** One number as Python, NumPy or JavaScript spell it, or undefined. */
 export function parseNumber(text: string): number | undefined {
@@ -82,7 +82,7 @@ function parseNested(text: string): Cells {
   return { shape: shape.map((size) => size ?? 0), data };
 }
 
-interface Row {
+export interface Row {
   readonly line: number;
   readonly cells: readonly string[];
 }
@@ -99,7 +99,7 @@ const isHeading = (line: string): boolean => line.split(/[\t;,]/).every(isName);
 function ambiguous(cell: string, line: number, readings: string): Error {
   return new Error(
     `Line ${line}: ${quote(cell)} is ambiguous: it could be ${readings}. ` +
-      'Write decimals with a point, or paste the text and say what the commas mean.',
+      'Write decimals with a point and thousands with no mark. Pasted text can also say what its commas mean.',
   );
 }
 
@@ -119,7 +119,7 @@ const GROUPED_BY_COMMA = /^[+−-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
 const GROUPED_BY_POINT = /^[+−-]?[1-9]\d{0,2}([.\s]\d{3})+(,\d*)?$/;
 
 /** Whether the table writes 1,5 for one and a half. One cell that can only be read so decides for all. */
-function hasDecimalCommas(rows: readonly Row[], delimiter: string, commas: Commas): boolean {
+export function hasDecimalCommas(rows: readonly Row[], delimiter: string, commas: Commas): boolean {
   const cells = rows.flatMap(({ line, cells }) => cells.map((text) => ({ line, text })));
   const withComma = cells.filter(({ text }) => text.includes(','));
   const first = withComma[0];
@@ -130,7 +130,7 @@ function hasDecimalCommas(rows: readonly Row[], delimiter: string, commas: Comma
   throw ambiguous(first.text, first.line, 'thousands or have a decimal comma');
 }
 
-function withDecimalPoint(cell: string, decimalCommas: boolean, place: string): string {
+export function withDecimalPoint(cell: string, decimalCommas: boolean, place: string): string {
   if (!decimalCommas) return GROUPED_BY_COMMA.test(cell) ? cell.replaceAll(',', '') : cell;
   if (GROUPED_BY_POINT.test(cell)) return cell.replace(/[.\s]/g, '').replace(',', '.');
   if (/\d\.\d/.test(cell)) throw new Error(`${place}: ${quote(cell)} is ambiguous beside decimal commas.`);

@@ -7,13 +7,15 @@ export interface Source {
   readonly credit?: string;
 }
 
-export type SourceKind = 'photo' | 'counts';
+export type SourceKind = 'photo' | 'counts' | 'table';
 
 const sample = (file: string, name: string, credit: string): Source => ({
   name,
   credit,
   url: new URL(`samples/${file}`, document.baseURI).href,
 });
+
+const visits = sample('doctor-visits.csv', 'Doctor visits', 'Data: RAND Health Insurance Experiment, public domain');
 
 /** The first of each kind stands in where a link names a file that only its author has. */
 export const SAMPLES: Record<SourceKind, Readonly<Record<string, Source>>> = {
@@ -24,9 +26,8 @@ export const SAMPLES: Record<SourceKind, Readonly<Record<string, Source>>> = {
     rocket: sample('rocket.jpg', 'Rocket', 'Photo: SpaceX, public domain'),
     brick: sample('brick.jpg', 'Bricks', 'Texture: CC0Textures, CC0'),
   },
-  counts: {
-    visits: sample('doctor-visits.csv', 'Doctor visits', 'Data: RAND Health Insurance Experiment, public domain'),
-  },
+  counts: { visits },
+  table: { visits },
 };
 
 /** The choice that stands for the visitor's own file. */

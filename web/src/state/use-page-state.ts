@@ -21,7 +21,7 @@ export interface PageStore<S extends Settings> {
 function open<S extends Settings>(format: LinkFormat<S>, query: string): { state: PageState<S>; problem?: string } {
   try {
     const state = decodeState(format, query);
-    const kinds: SourceKind[] = ['photo', 'counts'];
+    const kinds: SourceKind[] = ['photo', 'counts', 'table'];
     if (!kinds.some((kind) => state.a[kind] === OWN && !ownSources.peek()[kind])) return { state };
     return { state, problem: 'This link was made with a file, which links do not hold. A sample stands in for it.' };
   } catch (error) {

@@ -1,10 +1,13 @@
 import type { Source } from '../data/sources';
 import { poolPhoto } from '../pages/adaptive-max-pool/photo';
+import { alignPhoto } from '../pages/align/job';
 import { upsamplePhoto } from '../pages/conv-transpose/photo';
+import { fitCounts, loadTable } from '../pages/fit-counts/job';
 import { warpPhoto } from '../pages/grid-sample/photo';
 import { loadCounts, scoreCounts, scorePhoto } from '../pages/poisson-loss/counts';
 import { concatPhoto } from '../pages/quantized-concat/photo';
 import { measureWorkload } from '../pages/speed/measure';
+import { enlargePhoto } from '../pages/super-resolution/job';
 import { originalPhoto } from './photo-job';
 import { loadPhoto } from './photos';
 
@@ -12,6 +15,7 @@ import { loadPhoto } from './photos';
 export const jobs = {
   checkPhoto: async (source: Source) => (await loadPhoto(source)).notices,
   checkCounts: async (source: Source) => (await loadCounts(source)).notices,
+  checkTable: async (source: Source) => (await loadTable(source)).notices,
   originalPhoto,
   warpPhoto,
   upsamplePhoto,
@@ -19,5 +23,8 @@ export const jobs = {
   scorePhoto,
   scoreCounts,
   concatPhoto,
+  fitCounts,
+  alignPhoto,
+  enlargePhoto,
   measureWorkload,
 };

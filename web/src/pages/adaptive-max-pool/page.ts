@@ -1,7 +1,9 @@
+import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
 import { photoView } from '../../app/photo-view';
 import { fitToPlane, matrix } from '../../data/cells';
 import { poolSnippets } from './compute';
+import { poolGradient } from './gradient';
 import { NumbersView } from './numbers-view';
 import { digits, poolFields, type PoolSettings } from './settings';
 
@@ -9,7 +11,7 @@ export const AdaptiveMaxPoolPage = operatorPage<PoolSettings>({
   title: 'Adaptive max pooling',
   subtitle: 'adaptiveMaxPool2d · maxUnpool2d',
   source: 'photo',
-  fields: poolFields,
+  fields: withGradOutput(poolFields),
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
     photoView(
@@ -17,6 +19,7 @@ export const AdaptiveMaxPoolPage = operatorPage<PoolSettings>({
       'adaptive-max-pool',
       'The brightest value of each window, channel by channel, and where it was found.',
     ),
+    poolGradient,
   ],
   takeCells: (cells) => ({ input: fitToPlane(cells) }),
   snippets: poolSnippets,

@@ -1,8 +1,10 @@
+import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
 import { photoView } from '../../app/photo-view';
 import { generate } from '../../data/cells';
 import { convSnippets } from './compute';
 import { convFields, ones } from './fields';
+import { convGradient } from './gradient';
 import { NumbersView, takeInput } from './numbers-view';
 import type { ConvSettings } from './settings';
 
@@ -12,7 +14,7 @@ export const ConvTransposePage = operatorPage<ConvSettings>({
   title: 'Transposed convolution',
   subtitle: 'convTranspose2d',
   source: 'photo',
-  fields: convFields,
+  fields: withGradOutput(convFields),
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
     photoView(
@@ -20,6 +22,7 @@ export const ConvTransposePage = operatorPage<ConvSettings>({
       'conv-transpose',
       'Each channel gets the weight’s first kernel, scaled to keep the brightness. The loupe shows single pixels.',
     ),
+    convGradient,
   ],
   takeCells: takeInput,
   snippets: convSnippets,

@@ -4,12 +4,12 @@ import { columnsOf, rowsOf, toTensor } from '../../data/cells';
 import { timeRepeated } from '../../data/timing';
 import { samplerOptions, thetaOf, type GridSampleSettings } from './settings';
 
-const affineOptions = ({ size, gridAlignCorners }: GridSampleSettings) => ({
+export const affineOptions = ({ size, gridAlignCorners }: GridSampleSettings) => ({
   size: [1, 1, ...size],
   alignCorners: gridAlignCorners,
 });
 
-const smallTheta = (settings: GridSampleSettings): Tensor<'float32'> =>
+export const smallTheta = (settings: GridSampleSettings): Tensor<'float32'> =>
   thetaOf(settings, columnsOf(settings.input) / rowsOf(settings.input));
 
 export function sampleNumbers(settings: GridSampleSettings) {

@@ -1,7 +1,9 @@
+import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
 import { fitToPlane, matrix } from '../../data/cells';
 import { gridSampleSnippets } from './compute';
 import { GRID_GROUP, gridSampleFields } from './fields';
+import { gridSampleGradient } from './gradient';
 import { NumbersView } from './numbers-view';
 import { PhotoView } from './photo-view';
 import type { GridSampleSettings } from './settings';
@@ -13,10 +15,11 @@ export const GridSamplePage = operatorPage<GridSampleSettings>({
   title: 'Grid sampling',
   subtitle: 'gridSample · affineGrid',
   source: 'photo',
-  fields: gridSampleFields,
+  fields: withGradOutput(gridSampleFields),
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
     { id: 'photo', label: 'Photo', Component: PhotoView },
+    gridSampleGradient,
   ],
   takeCells: (cells) => ({ input: fitToPlane(cells) }),
   alongWith: (name) => (shapesTheGrid(name) ? { points: null } : {}),

@@ -1,7 +1,9 @@
+import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
 import { matrix } from '../../data/cells';
 import { poissonSnippets } from './compute';
 import { CountsView } from './counts-view';
+import { poissonGradient } from './gradient';
 import { NumbersView } from './numbers-view';
 import { fitOperand, list, poissonFields, type PoissonSettings } from './settings';
 
@@ -9,10 +11,11 @@ export const PoissonLossPage = operatorPage<PoissonSettings>({
   title: 'Poisson loss',
   subtitle: 'poissonNllLoss',
   source: 'counts',
-  fields: poissonFields,
+  fields: withGradOutput(poissonFields),
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
     { id: 'counts', label: 'Real counts', Component: CountsView },
+    poissonGradient,
   ],
   takeCells: (cells) => ({ target: fitOperand(cells) }),
   snippets: poissonSnippets,

@@ -1,0 +1,120 @@
+import { dot, line } from '@observablehq/plot';
+import { useState } from 'preact/hooks';
+import { useReported, type ViewProps } from '../../app/page';
+import { formatNumber } from '../../data/format';
+import { sourceOf } from '../../data/sources';
+import { DescentButtons, LossFigure, statusOf, stepAxis, stepOf } from '../../ui/descent';
+import { Card, ColourScale, Facts, Figure } from '../../ui/layout';
+import { Placeholder, SourcePicker } from '../../ui/photo-card';
+import { CENTRE, PictureCanvas } from '../../ui/picture';
+import { INK, Plot } from '../../ui/plot';
+import type { JobOutput } from '../../worker/client';
+import { useJob } from '../../worker/use-job';
+import type { Misalignment } from './job';
+
+export type AlignSettings = Misalignment & Readonly<{ steps: number; photo: string }>;
+
+type Aligned = JobOutput<'alignPhoto'>;
+
+const degrees = (radians: number): number => (radians * 180) / Math.PI;
+const rounded = (value: number, decimals: number): string => formatNumber(Number(value.toFixed(decimals)));
+const NEAR_ENOUGH = 0.02;
+
+/** How far a pose is from the truth, in the pose's own units. */
+function errorsOf([angle = 0, x = 0, y = 0]: readonly number[], { rotate, shiftX, shiftY }: Misalignment) {
+  const turn = angle - (rotate * Math.PI) / 180;
+  return [
+    { name: 'rotation, in radians', ink: INK.main, error: Math.atan2(Math.sin(turn), Math.cos(turn)) },
+    { name: 'shift x', ink: INK.second, error: x - shiftX },
+    { name: 'shift y', ink: INK.third, error: y - shiftY },
+  ];
+}
+
+function ErrorFigure({ aligned, truth }: { aligned: Aligned; truth: Misalignment }) {
+  const byStep = aligned.history.map(({ point }, step) => errorsOf(point, truth).map((part) => ({ ...part, step })));
+  return (
+    <Figure title="The estimate minus the truth">
+      <Plot
+        label="The error of the rotation and of each shift after each step"
+        legend={Object.fromEntries(errorsOf([], truth).map(({ name, ink }) => [name, ink]))}
+        options={() => ({
+          marginLeft: 52,
+          x: stepAxis(aligned),
+          y: { label: 'error', grid: true, zero: true, nice: true },
+          color: { type: 'identity' },
+          marks: [
+            line(byStep.flat(), { x: 'step', y: 'error', stroke: 'ink', z: 'name', strokeWidth: 2.5 }),
+            dot(byStep.at(-1), { x: 'step', y: 'error', fill: 'ink', r: 4 }),
+          ],
+        })}
+      />
+    </Figure>
+  );
+}
+
+function Alignment({ aligned, truth }: { aligned: Aligned; truth: Misalignment }) {
+  const [probe, onProbe] = useState(CENTRE);
+  const { point, loss } = aligned.current;
+  const [angle = 0, x = 0, y = 0] = point;
+  const missed = aligned.converged && errorsOf(point, truth).some(({ error }) => Math.abs(error) > NEAR_ENOUGH);
+  return (
+    <>
+      <div class="pictures three">
+        {Object.entries(aligned.pictures).map(([label, picture]) => (
+          <Figure key={label} title={label} shape={picture.shape}>
+            <PictureCanvas {...{ picture, label, probe, onProbe }} loupe={false} />
+          </Figure>
+        ))}
+      </div>
+      <footer>
+        <Facts
+          facts={{
+            step: stepOf(aligned),
+            rotation: `${rounded(degrees(angle), 2)}°`,
+            'shift x': rounded(x, 4),
+            'shift y': rounded(y, 4),
+            loss: formatNumber(loss, 4),
+            status: missed ? 'stuck in a local minimum' : statusOf(aligned),
+          }}
+        />
+        <ColourScale scale={aligned.pictures.difference.scale} />
+      </footer>
+    </>
+  );
+}
+
+export function AlignView(props: ViewProps<AlignSettings>) {
+  const { photo, ...settings } = props.a;
+  const source = sourceOf('photo', photo);
+  const job = useReported(props, useJob('alignPhoto', { source, ...settings }));
+  const { output } = job;
+  return (
+    <>
+      <Card
+        title="Find the move"
+        hint="The target is the photo, turned and shifted. The estimate starts unmoved and follows the gradient."
+        busy={job.busy}
+        actions={
+          <>
+            <DescentButtons job={job} steps={settings.steps} onSteps={(steps) => props.set({ steps })} />
+            <SourcePicker kind="photo" value={photo} onChange={(choice) => props.set({ photo: choice, steps: 0 })} />
+          </>
+        }
+      >
+        {output ? <Alignment aligned={output} truth={settings} /> : <Placeholder job={job} />}
+        <p class="credit">{source.credit}</p>
+      </Card>
+      {output && (
+        <Card
+          title="Step by step"
+          hint="It aligns blurred copies first. The loss jumps once, where it changes to the sharp ones."
+        >
+          <div class="plot-pair">
+            <LossFigure descent={output} name="mean squared error" floor={0} />
+            <ErrorFigure aligned={output} truth={settings} />
+          </div>
+        </Card>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,19 @@
+import { convTranspose2dBackward } from 'kernlet';
+import { gradientView } from '../../app/gradient-view';
+import { convolveNumbers } from './compute';
+import type { ConvSettings } from './settings';
+
+export const convGradient = gradientView<ConvSettings>(
+  'convTranspose2dBackward(gradOutput, input, weight, options)',
+  'An input cell collects the gradient under its stamp, which is an ordinary convolution.',
+  (settings) => {
+    const { input, weight, options, output } = convolveNumbers(settings);
+    const { groupOutputs } = settings;
+    return {
+      tensors: { input, weight, ...(options.bias && { bias: options.bias }) },
+      output,
+      backward: (gradOutput) => convTranspose2dBackward(gradOutput, input, weight, options),
+      planeNames: { weight: (plane) => `[${Math.floor(plane / groupOutputs)}, ${plane % groupOutputs}]` },
+    };
+  },
+);

@@ -1,0 +1,36 @@
+import { operatorPage } from '../../app/operator-page';
+import { sourceField } from '../../state/fields';
+import { STEPS_FIELD } from '../../ui/descent';
+import { FitView, FRESH_FIT, type FitSettings } from './view';
+
+const choice = { default: null, nullable: true, shared: true };
+
+export const FitCountsPage = operatorPage<FitSettings>({
+  title: 'Poisson regression',
+  subtitle: 'poissonNllLossBackward · matmul',
+  source: 'table',
+  fields: () => [
+    { ...choice, name: 'target', type: 'integer' },
+    { ...choice, name: 'use', type: 'shape', bounds: [0, 1] },
+    STEPS_FIELD,
+    sourceField('table', 'visits'),
+  ],
+  views: [{ id: 'table', label: 'Table', Component: FitView }],
+  alongWith: () => FRESH_FIT,
+  presets: [
+    {
+      id: 'visits',
+      label: 'Doctor visits',
+      question: 'Who sees a doctor more often?',
+      answer: 'Press Run. People with a physical limitation go 31% more often, and those with a deductible 22% less.',
+      settings: {},
+    },
+    {
+      id: 'intercept',
+      label: 'No columns',
+      question: 'What does the model learn from no columns at all?',
+      answer: 'The mean. The intercept settles at 1.051, the logarithm of 2.86 visits.',
+      settings: { use: [0] },
+    },
+  ],
+});

@@ -1,0 +1,60 @@
+import { clamp as clampTensor, interpolate, narrow, scope, sub, type Tensor } from 'kernlet';
+import { bicubic, brightnessOf, enlarge } from '../../../../tests/examples/fsrcnn.ts';
+import { loadWeights } from '../../../../tests/examples/weights.ts';
+import { clamp, columnsOf, rowsOf } from '../../data/cells';
+import { meanOf } from '../../data/picture';
+import type { Source } from '../../data/sources';
+import { timeOnce } from '../../data/timing';
+import { fetchSource, floatsOf, loadPhoto } from '../../worker/photos';
+import { keepLatest } from '../../worker/replay';
+import { paintRgb, rgbOf } from '../../worker/rgb';
+
+export type Framing = Readonly<{ shrinkFirst: boolean; window: number; across: number; down: number }>;
+
+type Floats = Tensor<'float32'>;
+
+const SCALE = 3;
+
+const loadModel = keepLatest(async (model: Source) => loadWeights(await (await fetchSource(model)).arrayBuffer()));
+
+/** The part of the photo in the window, in whole input pixels. */
+function cut(photo: Floats, { shrinkFirst, window, across, down }: Framing): Floats {
+  const unit = shrinkFirst ? SCALE : 1;
+  const along = (image: Floats, dim: number, wanted: number, centre: number): Floats => {
+    const side = image.shape[dim] ?? 0;
+    const length = unit * Math.min(wanted, Math.floor(side / unit));
+    if (length === 0) throw new Error(`The photo is too small to shrink: each side needs ${SCALE} pixels.`);
+    return narrow(image, dim, clamp(Math.floor(centre * side - length / 2), 0, side - length), length);
+  };
+  return along(along(photo, 2, Math.round(0.75 * window), down), 3, window, across);
+}
+
+function shrink(image: Floats): Floats {
+  const size = [rowsOf(image) / SCALE, columnsOf(image) / SCALE];
+  return interpolate(image, { size, mode: 'bicubic', antialias: true });
+}
+
+/** Of the brightness, in decibels. */
+function psnr(image: Floats, truth: Floats): number {
+  const errors = floatsOf(scope(() => sub(clampTensor(brightnessOf(image), 0, 1), brightnessOf(truth))));
+  return -10 * Math.log10(meanOf(errors.map((error) => error * error)));
+}
+
+export async function enlargePhoto({ source, model, ...framing }: Framing & { source: Source; model: Source }) {
+  const weights = await loadModel(model);
+  const photo = await loadPhoto(source);
+  const part = scope(() => cut(rgbOf(photo), framing));
+  const input = framing.shrinkFirst ? shrink(part) : part;
+  const timed = timeOnce(() => enlarge(weights, input) as Floats);
+  const [network, plain] = [timed.value, bicubic(input) as Floats];
+  return {
+    pictures: {
+      FSRCNN: paintRgb(network),
+      bicubic: paintRgb(plain),
+      ...(framing.shrinkFirst && { original: paintRgb(part) }),
+      input: paintRgb(input),
+    },
+    scores: framing.shrinkFirst ? { network: psnr(network, part), plain: psnr(plain, part) } : undefined,
+    milliseconds: timed.milliseconds,
+  };
+}

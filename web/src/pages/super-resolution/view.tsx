@@ -1,0 +1,71 @@
+import { useState } from 'preact/hooks';
+import { useReported, type ViewProps } from '../../app/page';
+import { formatNumber, formatTime } from '../../data/format';
+import { sourceOf, type Source } from '../../data/sources';
+import { Card, Facts, Figure } from '../../ui/layout';
+import { Placeholder, SourcePicker } from '../../ui/photo-card';
+import { CENTRE, PictureCanvas } from '../../ui/picture';
+import { SavePicture } from '../../ui/save';
+import type { JobOutput } from '../../worker/client';
+import { useJob } from '../../worker/use-job';
+import type { Framing } from './job';
+
+export type EnlargeSettings = Framing & Readonly<{ photo: string }>;
+
+const MODEL: Source = { name: 'The FSRCNN', url: new URL('models/fsrcnn-x3.safetensors', document.baseURI).href };
+
+const TRAINED_ON = 'The network was trained on this photo, which flatters it.';
+const CAVEATS: Readonly<Record<string, string>> = {
+  astronaut: TRAINED_ON,
+  rocket: TRAINED_ON,
+  brick: TRAINED_ON,
+  coffee: 'This photo is itself enlarged, so it has little fine detail.',
+};
+
+const decibels = (value: number): string => `${formatNumber(Number(value.toFixed(2)))} dB`;
+
+function Enlargements({ enlarged: { pictures, scores, milliseconds } }: { enlarged: JobOutput<'enlargePhoto'> }) {
+  const [probe, onProbe] = useState(CENTRE);
+  const quality = scores && {
+    'FSRCNN PSNR': decibels(scores.network),
+    'bicubic PSNR': decibels(scores.plain),
+    gain: decibels(scores.network - scores.plain),
+  };
+  return (
+    <>
+      <div class="pictures">
+        {Object.entries(pictures).map(([label, picture]) => (
+          <Figure key={label} title={label} shape={picture.shape}>
+            <PictureCanvas {...{ picture, label, probe, onProbe }} />
+          </Figure>
+        ))}
+      </div>
+      <footer>
+        <Facts facts={{ ...quality, 'kernel time': formatTime(milliseconds) }} />
+      </footer>
+    </>
+  );
+}
+
+export function EnlargeView(props: ViewProps<EnlargeSettings>) {
+  const { photo, ...framing } = props.a;
+  const source = sourceOf('photo', photo);
+  const job = useReported(props, useJob('enlargePhoto', { source, model: MODEL, ...framing }));
+  const { output } = job;
+  return (
+    <Card
+      title="Three times larger"
+      hint="The network enlarges the brightness; the colour is bicubic on both sides. Drop your own photo anywhere."
+      busy={job.busy}
+      actions={
+        <>
+          <SourcePicker kind="photo" value={photo} onChange={(choice) => props.set({ photo: choice })} />
+          {output && <SavePicture name="fsrcnn" picture={output.pictures.FSRCNN} />}
+        </>
+      }
+    >
+      {output ? <Enlargements enlarged={output} /> : <Placeholder job={job} />}
+      <p class="credit">{[source.credit, CAVEATS[photo]].filter(Boolean).join('. ')}</p>
+    </Card>
+  );
+}

@@ -1,0 +1,15 @@
+import { cat, div, narrow, sub, type Tensor } from 'kernlet';
+import { planesOf } from '../data/cells';
+import { paint, type Picture } from '../data/picture';
+import type { Photo } from './photos';
+
+/** Any photo as [1, 3, H, W] from 0 to 1: grey is repeated, and alpha dropped. */
+export function rgbOf({ tensor, extent: [black, white] }: Photo): Tensor<'float32'> {
+  const pixels = tensor as Tensor<'float32'>;
+  const colour = planesOf(pixels) === 1 ? cat([pixels, pixels, pixels], 1) : narrow(pixels, 1, 0, 3);
+  return div(sub(colour, black), white - black);
+}
+
+/** Copies the numbers, because a job's output moves to the page. */
+export const paintRgb = ({ shape, data }: Tensor<'float32'>): Picture =>
+  paint({ shape, data: data.slice() }, 'grey', [0, 1]);
