@@ -8,6 +8,11 @@ const VIEWS = [
   ['grid-sample', 'preset=shear&photo=chelsea'],
   ['poisson-loss', 'preset=visits'],
   ['conv-transpose', 'preset=not-zeros&stride=0,0'],
+  ['grid-sample', 'preset=taps&view=gradient'],
+  ['poisson-loss', 'view=gradient'],
+  ['fit-counts'],
+  ['align', 'steps=3'],
+  ['super-resolution', 'preset=edges'],
 ];
 
 const SCREENS = [

@@ -92,7 +92,7 @@ export function AlignView(props: ViewProps<AlignSettings>) {
     <>
       <Card
         title="Find the move"
-        hint="The target is the photo, turned and shifted. The estimate starts unmoved and follows the gradient."
+        hint="The target is the photo, moved. The estimate follows the gradient."
         busy={job.busy}
         actions={
           <>

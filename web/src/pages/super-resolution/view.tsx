@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { useReported, type ViewProps } from '../../app/page';
-import { formatNumber, formatTime } from '../../data/format';
+import { formatTime } from '../../data/format';
 import { sourceOf, type Source } from '../../data/sources';
 import { Card, Facts, Figure } from '../../ui/layout';
 import { Placeholder, SourcePicker } from '../../ui/photo-card';
@@ -22,7 +22,7 @@ const CAVEATS: Readonly<Record<string, string>> = {
   coffee: 'This photo is itself enlarged, so it has little fine detail.',
 };
 
-const decibels = (value: number): string => `${formatNumber(Number(value.toFixed(2)))} dB`;
+const decibels = (value: number): string => `${value.toFixed(2).replace('-', '−')} dB`;
 
 function Enlargements({ enlarged: { pictures, scores, milliseconds } }: { enlarged: JobOutput<'enlargePhoto'> }) {
   const [probe, onProbe] = useState(CENTRE);
@@ -33,6 +33,7 @@ function Enlargements({ enlarged: { pictures, scores, milliseconds } }: { enlarg
   };
   return (
     <>
+      <Facts facts={{ ...quality, 'kernel time': formatTime(milliseconds) }} />
       <div class="pictures">
         {Object.entries(pictures).map(([label, picture]) => (
           <Figure key={label} title={label} shape={picture.shape}>
@@ -40,9 +41,6 @@ function Enlargements({ enlarged: { pictures, scores, milliseconds } }: { enlarg
           </Figure>
         ))}
       </div>
-      <footer>
-        <Facts facts={{ ...quality, 'kernel time': formatTime(milliseconds) }} />
-      </footer>
     </>
   );
 }
@@ -55,7 +53,7 @@ export function EnlargeView(props: ViewProps<EnlargeSettings>) {
   return (
     <Card
       title="Three times larger"
-      hint="The network enlarges the brightness; the colour is bicubic on both sides. Drop your own photo anywhere."
+      hint="The network does the brightness, bicubic the colour. Drop your own photo."
       busy={job.busy}
       actions={
         <>
