@@ -56,6 +56,11 @@ await main(() =>
       tsan: () => ctest('tsan'),
       'tsan-openmp': () => ctest('tsan-openmp'),
       fuzz: () => ctest('fuzz'),
+      async ecosystem() {
+        await ensureChromium();
+        await buildPackage();
+        await nodeTests('tests/package/ecosystem');
+      },
       async neon() {
         if (!findProgram('aarch64-linux-gnu-g++') || !findProgram('qemu-aarch64')) {
           throw new ScriptError('This needs a cross compiler and QEMU: apt install g++-aarch64-linux-gnu qemu-user');

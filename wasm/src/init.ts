@@ -42,7 +42,9 @@ async function start(threads: number, url: string | undefined, binary: BufferSou
       reason = messageOf(error);
     }
   }
-  const module = await compile(binary ?? url ?? addressOf(new URL('./kernlet.wasm', import.meta.url)));
+  const module = await compile(
+    binary ?? url ?? (await addressOf('kernlet.wasm', new URL('./kernlet.wasm', import.meta.url))),
+  );
   setRuntime(await instantiate(createNative, module));
   return reason ? { threads: 1, reason } : { threads: 1 };
 }

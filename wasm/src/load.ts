@@ -24,9 +24,21 @@ export function checkEngine(): void {
   }
 }
 
-/** Vite 7 and older move the package's script in development, and leave its other files behind. */
-export function addressOf(asset: URL): string {
-  return asset.href.replace(/\/\.vite\/deps\/(?=kernlet[\w-]*\.\w+$)/, '/kernlet/dist/');
+interface NodeModules {
+  createRequire: (from: string) => { resolve(name: string): string };
+}
+
+/** Where the package's file `name` is. `asset` is its address as the bundler, if any, has rewritten it. */
+export async function addressOf(name: string, asset: URL): Promise<string> {
+  // On the server, Next.js gives the path that a browser would ask for. The installed package still has the file.
+  if (inNode() && asset.href.includes('/_next/')) {
+    const { createRequire } = await importAtRunTime<NodeModules>('node:module');
+    const { pathToFileURL } = await importAtRunTime<{ pathToFileURL: (path: string) => URL }>('node:url');
+    const manifest = createRequire(pathToFileURL('./').href).resolve('kernlet/package.json');
+    return new URL(`dist/${name}`, pathToFileURL(manifest)).href;
+  }
+  // In development, Vite 7 and older move the package's script and leave its other files behind.
+  return asset.href.replace(`/.vite/deps/${name}`, `/kernlet/dist/${name}`);
 }
 
 async function read(url: string): Promise<BufferSource | Response> {

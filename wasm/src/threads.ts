@@ -81,10 +81,10 @@ export async function startWithThreads(threads: number, wasmUrl: string | undefi
         'Cross-Origin-Embedder-Policy: require-corp',
     );
   }
-  const script = addressOf(new URL('./kernlet-threads.js', import.meta.url));
+  const script = await addressOf('kernlet-threads.js', new URL('./kernlet-threads.js', import.meta.url));
   const binary =
     wasmUrl?.replace(/[^/\\?#]*(?=[?#]|$)/, 'kernlet-threads.wasm') ??
-    addressOf(new URL('./kernlet-threads.wasm', import.meta.url));
+    (await addressOf('kernlet-threads.wasm', new URL('./kernlet-threads.wasm', import.meta.url)));
   const [glue, module, makeWorker] = await Promise.all([
     importAtRunTime<{ default: NativeFactory }>(script),
     compile(binary),
