@@ -76,7 +76,7 @@ function operatorChanges(workload: Workload): Record<string, object> {
   for (const other of [channels - 1, channels + 1].filter((candidate) => candidate > 0)) {
     changes[`channels ${other}`] = { input: workload.input.with(1, other) };
   }
-  if (workload.op === 'gridSample') return changes;
+  if (workload.op === 'gridSample' || workload.op === 'fsrcnn') return changes;
   const [size] = workload.options.outputSize;
   for (const side of new Set([size - 1, size + 1, Math.ceil(size / 1.5)])) {
     if (side > 0 && side !== size) changes[`output ${side}`] = { options: { outputSize: [side, side] } };
