@@ -9,7 +9,7 @@ constexpr int kColumns = DotProducts::kColumns;
 /// Without a fused multiply-add, each product needs a register too.
 constexpr int kRowsAtOnce = kFusesMultiplyAdd ? 3 : 2;
 
-using Quad = float __attribute__((vector_size(16), aligned(4), may_alias));
+using Quad = float __attribute__((vector_size(16)));
 
 /// The sum of each of four vectors' lanes.
 KERNLET_INLINE Quad sum_lanes(Floats* vectors) {
@@ -53,7 +53,11 @@ bool add_rows(const DotProducts& job, ptrdiff_t first_row) {
       const Quad totals = sum_lanes(sums[r]);
       probe += totals * 0.0F;
       if (count == kColumns) {
-        *reinterpret_cast<Quad*>(target) += totals;
+        // `target` is not aligned for a Quad.
+        Quad quad;
+        __builtin_memcpy(&quad, target, sizeof(quad));
+        quad += totals;
+        __builtin_memcpy(target, &quad, sizeof(quad));
       } else {
         target[0] += totals[0];
         if (count > 1) target[1] += totals[1];
