@@ -27,6 +27,9 @@ set(runtime_methods wasmMemory)
 if(KERNLET_THREADS STREQUAL "std")
   list(APPEND runtime_methods PThread)
   target_link_options(kernlet_wasm PRIVATE -pthread -Wno-pthreads-mem-growth)
+else()
+  # 2.5 kB less to download than the default allocator.
+  target_link_options(kernlet_wasm PRIVATE -sMALLOC=emmalloc)
 endif()
 list(JOIN runtime_methods "," runtime_methods)
 
