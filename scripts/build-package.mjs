@@ -59,16 +59,19 @@ async function bundle(preset, options) {
   }
 }
 
+/**
+ * @typedef {object} SchemaReader
+ * @property {(options: object) => Promise<unknown>} init
+ * @property {() => Parameters<typeof optionTypes>[0]} optionsClasses
+ */
+
 /** Asks the binary that was just built for its options. */
 async function generateOptionTypes() {
   const contents = "export { init } from './init.js'; export { optionsClasses } from './schema.js';";
   await bundle('wasm', { stdin: { contents, resolveDir: source }, outdir: scratch });
   /** @type {unknown} */
   const loaded = await import(pathToFileURL(path.join(scratch, 'stdin.js')).href);
-  const { init, optionsClasses } =
-    /** @type {{ init: (options: object) => Promise<unknown>, optionsClasses: () => Parameters<typeof optionTypes>[0] }} */ (
-      loaded
-    );
+  const { init, optionsClasses } = /** @type {SchemaReader} */ (loaded);
   await init({ wasmUrl: built('wasm', 'wasm') });
   mkdirSync(path.join(source, 'generated'), { recursive: true });
   writeFileSync(path.join(source, 'generated/options.ts'), optionTypes(optionsClasses()));

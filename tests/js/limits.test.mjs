@@ -32,7 +32,8 @@ for (const threads of [1, 2]) {
       import * as k from 'kernlet';
       await k.init({ threads: ${threads} });
       const cell = k.tensor([7], [1, 1, 1]);
-      const large = () => k.maxUnpool2d(cell, k.tensor([2 ** 28 - 1], [1, 1, 1], { dtype: 'int64' }), { outputSize: [2 ** 14, 2 ** 14] });
+      const last = k.tensor([2 ** 28 - 1], [1, 1, 1], { dtype: 'int64' });
+      const large = () => k.maxUnpool2d(cell, last, { outputSize: [2 ** 14, 2 ** 14] });
       console.log(JSON.stringify(k.scope(() => {
         const [, second] = [large(), large()];
         // Too large for any gap below the first two.
@@ -40,7 +41,8 @@ for (const threads of [1, 2]) {
         const source = high.data;
         source[5] = 9;
         const pooled = k.adaptiveMaxPool2dWithIndices(high.write(source), new k.AdaptiveMaxPool2dOptions(1));
-        return [k.adaptiveMaxPool2d(second, 1).item(), pooled.output.item(), pooled.indices.item(), k.memory().heapBytes > 2 ** 31];
+        const items = [k.adaptiveMaxPool2d(second, 1), pooled.output, pooled.indices].map((found) => found.item());
+        return [...items, k.memory().heapBytes > 2 ** 31];
       })));`);
     assert.deepEqual(found, [7, 9, 5, true]);
   });

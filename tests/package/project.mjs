@@ -49,6 +49,7 @@ export const firstResult = (threads) => ({ threads, start: [1, 10, 101, 10, 101]
 
 /** Runs app/first-call.js in a Node. */
 export async function firstCallInNode(folder, node, threads) {
-  const source = `import { firstCall } from './first-call.js'; console.log(JSON.stringify(await firstCall(${threads})));`;
+  const source = `import { firstCall } from './first-call.js';
+    console.log(JSON.stringify(await firstCall(${threads})));`;
   return JSON.parse(await output(folder, node, '--input-type=module', '--eval', source));
 }

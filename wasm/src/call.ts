@@ -82,7 +82,7 @@ function invoke(name: string, args: object, settle: (result: Tensor) => void): u
  * Calls the function that wasm/bindings binds as `name`. `args` holds its arguments in order, under the names that
  * messages give them. The tensors in the result are plain, or belong to the open scope.
  */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- C++ decides the type; the caller states it.
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- C++ decides the type.
 export function call<Result>(name: string, args: object): Result {
   return invoke(name, args, (result) => {
     const scope = openScopes.at(-1);

@@ -31,7 +31,8 @@ function backward<Result>(name: string, tensors: object, options: unknown, selec
   let only: unknown;
   if (tagOf(options) === 'Object' && 'only' in (options as object)) {
     const given = options as Record<string, unknown>;
-    ({ only, ...options } = Object.fromEntries(keysOf(given).map((key) => [key, given[key]])));
+    const { only: listed, ...rest } = Object.fromEntries(keysOf(given).map((key) => [key, given[key]]));
+    [only, options] = [listed, rest];
   }
   if (selection !== undefined && selection !== null) {
     checkKeys(name, selection, ['only']);

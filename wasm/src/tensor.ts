@@ -46,7 +46,8 @@ export class Tensor<D extends DType = DType> {
   /** Wraps `data` with no copy. `tensor()` does the same, and takes nested arrays too. */
   constructor(data: DataArrays[D], shape: readonly number[]);
   /** @internal */
-  constructor(data: TensorData | Block, shape: readonly number[]); // eslint-disable-line @typescript-eslint/unified-signatures
+  // eslint-disable-next-line @typescript-eslint/unified-signatures
+  constructor(data: TensorData | Block, shape: readonly number[]);
   constructor(data: TensorData | Block, shape: readonly number[]) {
     if (data instanceof Block) {
       this.#block = data;
