@@ -45,7 +45,10 @@ void interleave(const BoxCopy& job, const float* odd) {
       store(target + 2 * i, xsimd::zip_lo(first, second));
       store(target + 2 * i + kLanes, xsimd::zip_hi(first, second));
     });
-    for (ptrdiff_t i = 2 * vectorised; i < box.columns; ++i) target[i] = (i % 2 == 0 ? box.source : odd)[from + i / 2];
+    for (ptrdiff_t i = 2 * vectorised; i < box.columns; ++i) {
+      const float* const phase = i % 2 == 0 ? box.source : odd;
+      target[i] = phase[from + i / 2];
+    }
   });
 }
 
