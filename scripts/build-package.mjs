@@ -45,6 +45,8 @@ async function bundle(preset, options) {
     format: 'esm',
     target: 'es2022',
     minify: true,
+    // Node prints the line of an uncaught error before its message.
+    lineLimit: 400,
     // The package's "sideEffects": false is about dist/, not about these sources.
     ignoreAnnotations: true,
     outdir: dist,

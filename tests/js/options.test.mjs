@@ -131,3 +131,18 @@ test('the schema describes each option', () => {
     }
   }
 });
+
+test('arguments after the options are refused, not dropped', () => {
+  const image = k.zeros([1, 1, 6, 6]);
+  const weight = k.zeros([1, 1, 3, 3]);
+  const calls = {
+    affineGrid: [k.zeros([1, 2, 3]), [1, 1, 2, 2], { alignCorners: true }],
+    maxPool2d: [image, 3, 1],
+    convTranspose2d: [image, weight, null, 2],
+    conv2d: [image, weight, null, 1, 1],
+  };
+  for (const [name, args] of Object.entries(calls)) {
+    refuses(() => k[name](...args), new RegExp(`^${name}: expected the options to be the last argument`));
+  }
+  assert.deepEqual(k.maxPool2d(image, 3, undefined).shape, [1, 1, 2, 2]);
+});

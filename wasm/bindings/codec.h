@@ -31,7 +31,8 @@ val write_as(const void* value) {
 
 struct Member {
   template <class T>
-  Member(const char* name, const T& member) : key(name), value(&member), write(&write_as<T>) {}
+  Member(const char* name, const T& member)
+      : key(name), value(static_cast<const void*>(&member)), write(&write_as<T>) {}
 
   const char* key;
   const void* value;

@@ -52,6 +52,6 @@ export function argmax(
 }
 
 /** Whether `|input - other| <= atol + rtol * |other|` everywhere, after broadcasting. */
-export function allclose(input: TensorLike, other: TensorLike, options?: AllcloseOptionsLike): boolean {
-  return call('allclose', { input, other, options });
+export function allclose(input: TensorLike, other: TensorLike, options?: AllcloseOptionsLike, ...extra: []): boolean {
+  return call('allclose', { input, other, options }, extra);
 }

@@ -145,6 +145,9 @@ function link(name: string, Class: new () => Builder): BuilderType {
   define(Symbol.for('nodejs.util.inspect.custom'), function (this: unknown) {
     return values(this);
   });
+  define('toJSON', function (this: unknown) {
+    return values(this);
+  });
   // Embind's own would share the struct.
   define('clone', function (this: unknown) {
     return buildOptions(Class, name, [this]);

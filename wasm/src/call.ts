@@ -11,6 +11,8 @@ class Refusal {
   constructor(readonly reason: string) {}
 }
 
+const AFTER_OPTIONS = 'expected the options to be the last argument, got more; name each in one object: { stride: 2 }';
+
 /** The tensors that the running call has produced. */
 let fresh: Tensor[] = [];
 
@@ -80,10 +82,12 @@ function invoke(name: string, args: object, settle: (result: Tensor) => void): u
 
 /**
  * Calls the function that wasm/bindings binds as `name`. `args` holds its arguments in order, under the names that
- * messages give them. The tensors in the result are plain, or belong to the open scope.
+ * messages give them. The tensors in the result are plain, or belong to the open scope. `extra` is what came after
+ * the options: a call ported from Python would otherwise lose its stride or padding in silence.
  */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- C++ decides the type.
-export function call<Result>(name: string, args: object): Result {
+export function call<Result>(name: string, args: object, extra: readonly unknown[] = []): Result {
+  if (extra.some((argument) => argument !== undefined)) refuse(name, AFTER_OPTIONS);
   return invoke(name, args, (result) => {
     const scope = openScopes.at(-1);
     if (scope) {

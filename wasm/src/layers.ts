@@ -21,8 +21,9 @@ export function conv2d<T extends TensorLike>(
   input: T,
   weight: TensorLike,
   options?: Conv2dFuncOptionsLike,
+  ...extra: []
 ): FloatTensor<T> {
-  return call('conv2d', { input, weight, options });
+  return call('conv2d', { input, weight, options }, extra);
 }
 
 /** Normalises each channel of `[N, C, ...]` by stored statistics, as a model does in `eval()` mode. */
@@ -31,8 +32,9 @@ export function batchNorm<T extends TensorLike>(
   runningMean: TensorLike,
   runningVar: TensorLike,
   options?: BatchNormFuncOptionsLike,
+  ...extra: []
 ): FloatTensor<T> {
-  return call('batchNorm', { input, runningMean, runningVar, options });
+  return call('batchNorm', { input, runningMean, runningVar, options }, extra);
 }
 
 /** Replaces what is negative with 0. NaN stays NaN. */
@@ -41,8 +43,12 @@ export function relu<T extends TensorLike>(input: T): Tensor<DTypeOf<T>> {
 }
 
 /** Scales what is not positive by `negativeSlope`. */
-export function leakyRelu<T extends TensorLike>(input: T, options?: LeakyReLUFuncOptionsLike): FloatTensor<T> {
-  return call('leakyRelu', { input, options });
+export function leakyRelu<T extends TensorLike>(
+  input: T,
+  options?: LeakyReLUFuncOptionsLike,
+  ...extra: []
+): FloatTensor<T> {
+  return call('leakyRelu', { input, options }, extra);
 }
 
 /** Scales what is not positive by `weight`: one value, or one for each entry of dimension 1. */
@@ -65,29 +71,42 @@ export function sigmoid<T extends TensorLike>(input: T): FloatTensor<T> {
  * @param input `[N, C, H, W]` or `[C, H, W]`.
  * @example maxPool2d(x, { kernelSize: 3, stride: 2, padding: 1 })
  */
-export function maxPool2d<T extends TensorLike>(input: T, options: MaxPool2dFuncOptionsLike): FloatTensor<T> {
-  return call('maxPool2d', { input, options });
+export function maxPool2d<T extends TensorLike>(
+  input: T,
+  options: MaxPool2dFuncOptionsLike,
+  ...extra: []
+): FloatTensor<T> {
+  return call('maxPool2d', { input, options }, extra);
 }
 
 /** As `maxPool2d`, with the indices that `maxUnpool2d` takes. Of equal maxima, the first wins. */
-export function maxPool2dWithIndices<T extends TensorLike>(input: T, options: MaxPool2dFuncOptionsLike): Pooled<T> {
-  return pooled(call('maxPool2dWithIndices', { input, options }));
+export function maxPool2dWithIndices<T extends TensorLike>(
+  input: T,
+  options: MaxPool2dFuncOptionsLike,
+  ...extra: []
+): Pooled<T> {
+  return pooled(call('maxPool2dWithIndices', { input, options }, extra));
 }
 
 /** The mean of each of the windows that `adaptiveMaxPool2d` would use. */
 export function adaptiveAvgPool2d<T extends TensorLike>(
   input: T,
   options: AdaptiveAvgPool2dFuncOptionsLike,
+  ...extra: []
 ): FloatTensor<T> {
-  return call('adaptiveAvgPool2d', { input, options });
+  return call('adaptiveAvgPool2d', { input, options }, extra);
 }
 
 /**
  * Resizes `[N, C, H, W]`. The nearest modes also take uint8.
  * @example interpolate(x, { size: [224, 224], mode: 'bilinear', antialias: true }) // as torchvision's Resize
  */
-export function interpolate<T extends TensorLike>(input: T, options: InterpolateFuncOptionsLike): Tensor<DTypeOf<T>> {
-  return call('interpolate', { input, options });
+export function interpolate<T extends TensorLike>(
+  input: T,
+  options: InterpolateFuncOptionsLike,
+  ...extra: []
+): Tensor<DTypeOf<T>> {
+  return call('interpolate', { input, options }, extra);
 }
 
 /**
@@ -101,6 +120,7 @@ export function thetaFromPixelMatrix<T extends TensorLike>(
   inputSize: number | readonly number[],
   outputSize: number | readonly number[],
   options?: ThetaFromPixelMatrixOptionsLike,
+  ...extra: []
 ): FloatTensor<T> {
-  return call('thetaFromPixelMatrix', { matrix, inputSize, outputSize, options });
+  return call('thetaFromPixelMatrix', { matrix, inputSize, outputSize, options }, extra);
 }

@@ -64,8 +64,8 @@ export class MaxUnpool2d extends StatelessModule<MaxUnpool2dOptions> {
   }
 
   /** An `outputSize` given here overrides the module's. */
-  forward<T extends TensorLike>(input: T, indices: TensorLike, options?: ForwardOptions): FloatTensor<T> {
-    return call('MaxUnpool2d.forward', { module: this.options, input, indices, options });
+  forward<T extends TensorLike>(input: T, indices: TensorLike, options?: ForwardOptions, ...extra: []): FloatTensor<T> {
+    return call('MaxUnpool2d.forward', { module: this.options, input, indices, options }, extra);
   }
 }
 
@@ -117,8 +117,8 @@ export class ConvTranspose2d {
   }
 
   /** `outputSize` picks one of the sizes that the stride leaves open, in place of `outputPadding`. */
-  forward<T extends TensorLike>(input: T, options?: ForwardOptions): FloatTensor<T> {
-    return call('ConvTranspose2d.forward', { 'the module': this.#layer, input, options });
+  forward<T extends TensorLike>(input: T, options?: ForwardOptions, ...extra: []): FloatTensor<T> {
+    return call('ConvTranspose2d.forward', { 'the module': this.#layer, input, options }, extra);
   }
 
   /** Frees the weight and bias. It does nothing a second time. */

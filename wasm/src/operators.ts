@@ -36,16 +36,18 @@ export function pooled<T extends TensorLike>([output, indices]: [FloatTensor<T>,
 export function adaptiveMaxPool2d<T extends TensorLike>(
   input: T,
   options: AdaptiveMaxPool2dFuncOptionsLike,
+  ...extra: []
 ): FloatTensor<T> {
-  return call('adaptiveMaxPool2d', { input, options });
+  return call('adaptiveMaxPool2d', { input, options }, extra);
 }
 
 /** As `adaptiveMaxPool2d`, with the indices that `maxUnpool2d` takes. Of equal maxima, the first wins. */
 export function adaptiveMaxPool2dWithIndices<T extends TensorLike>(
   input: T,
   options: AdaptiveMaxPool2dFuncOptionsLike,
+  ...extra: []
 ): Pooled<T> {
-  return pooled(call('adaptiveMaxPool2dWithIndices', { input, options }));
+  return pooled(call('adaptiveMaxPool2dWithIndices', { input, options }, extra));
 }
 
 /**
@@ -57,8 +59,9 @@ export function maxUnpool2d<T extends TensorLike>(
   input: T,
   indices: TensorLike,
   options: MaxUnpool2dFuncOptionsLike,
+  ...extra: []
 ): FloatTensor<T> {
-  return call('maxUnpool2d', { input, indices, options });
+  return call('maxUnpool2d', { input, indices, options }, extra);
 }
 
 /**
@@ -71,8 +74,9 @@ export function convTranspose2d<T extends TensorLike>(
   input: T,
   weight: TensorLike,
   options?: ConvTranspose2dFuncOptionsLike,
+  ...extra: []
 ): FloatTensor<T> {
-  return call('convTranspose2d', { input, weight, options });
+  return call('convTranspose2d', { input, weight, options }, extra);
 }
 
 /**
@@ -84,8 +88,9 @@ export function gridSample<T extends TensorLike>(
   input: T,
   grid: TensorLike,
   options?: GridSampleFuncOptionsLike,
+  ...extra: []
 ): FloatTensor<T> {
-  return call('gridSample', { input, grid, options });
+  return call('gridSample', { input, grid, options }, extra);
 }
 
 /**
@@ -93,8 +98,12 @@ export function gridSample<T extends TensorLike>(
  * @param theta `[N, 2, 3]` or `[N, 3, 4]`. It maps the output's coordinates to the input's.
  * @example affineGrid(theta, [1, 3, height, width])
  */
-export function affineGrid<T extends TensorLike>(theta: T, options: AffineGridFuncOptionsLike): FloatTensor<T> {
-  return call('affineGrid', { theta, options });
+export function affineGrid<T extends TensorLike>(
+  theta: T,
+  options: AffineGridFuncOptionsLike,
+  ...extra: []
+): FloatTensor<T> {
+  return call('affineGrid', { theta, options }, extra);
 }
 
 /**
@@ -106,8 +115,9 @@ export function poissonNllLoss<T extends TensorLike>(
   input: T,
   target: TensorLike,
   options?: PoissonNLLLossOptionsLike,
+  ...extra: []
 ): FloatTensor<T> {
-  return call('poissonNllLoss', { input, target, options });
+  return call('poissonNllLoss', { input, target, options }, extra);
 }
 
 /**
@@ -133,8 +143,14 @@ export function quantize<D extends 'uint8' | 'int32' = 'uint8'>(
   options?: { dtype?: D },
 ): Quantized<D>;
 export function quantize(input: TensorLike, min: number, max: number, options?: QuantizeOptionsLike): Quantized;
-export function quantize(input: TensorLike, min: number, max: number, options?: QuantizeOptionsLike): Quantized {
-  return call('quantize', { input, min, max, options });
+export function quantize(
+  input: TensorLike,
+  min: number,
+  max: number,
+  options?: QuantizeOptionsLike,
+  ...extra: []
+): Quantized {
+  return call('quantize', { input, min, max, options }, extra);
 }
 
 /** TensorFlow's Dequantize in MIN_FIRST mode, of uint8 or int32 codes that span `min` to `max`. */

@@ -9,8 +9,8 @@ import type { DTypeOf, Tensor, TensorLike } from './tensor.js';
  */
 export function zeros<D extends DType = 'float32'>(shape: readonly number[], options?: D | { dtype?: D }): Tensor<D>;
 export function zeros(shape: readonly number[], options: TensorOptionsLike): Tensor;
-export function zeros(shape: readonly number[], options?: TensorOptionsLike): Tensor {
-  return call('zeros', { shape, options });
+export function zeros(shape: readonly number[], options?: TensorOptionsLike, ...extra: []): Tensor {
+  return call('zeros', { shape, options }, extra);
 }
 
 /** A tensor of one value, which must fit the data type: float32 unless `dtype` says otherwise. */
@@ -20,8 +20,8 @@ export function full<D extends DType = 'float32'>(
   options?: D | { dtype?: D },
 ): Tensor<D>;
 export function full(shape: readonly number[], value: number, options: TensorOptionsLike): Tensor;
-export function full(shape: readonly number[], value: number, options?: TensorOptionsLike): Tensor {
-  return call('full', { shape, value, options });
+export function full(shape: readonly number[], value: number, options?: TensorOptionsLike, ...extra: []): Tensor {
+  return call('full', { shape, value, options }, extra);
 }
 
 /**
@@ -33,8 +33,8 @@ export function randn<D extends FloatType = 'float32'>(
   options?: { seed?: number | null; dtype?: D },
 ): Tensor<D>;
 export function randn(shape: readonly number[], options: RandnOptionsLike): Tensor<FloatType>;
-export function randn(shape: readonly number[], options?: RandnOptionsLike): Tensor {
-  return call('randn', { shape, options });
+export function randn(shape: readonly number[], options?: RandnOptionsLike, ...extra: []): Tensor {
+  return call('randn', { shape, options }, extra);
 }
 
 /** The same elements under another shape, in which one size may be -1 for "whatever fits". */

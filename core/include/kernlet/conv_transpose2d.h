@@ -22,12 +22,12 @@ struct ConvTransposeGeometry {
  protected:
   static void geometry_fields(auto&& field) {
     const auto own = []<class T>(T ConvTransposeGeometry::* member) -> T Self::* { return member; };
-    field("stride", own(&Self::stride_), "Output cells between the stamps of neighbouring inputs.");
+    field("stride", own(&Self::stride_), "Distance from one input's stamp to the next, in output cells.");
     field("padding", own(&Self::padding_), "Cells cropped from each side of the output.");
     field("output_padding", own(&Self::output_padding_),
           "Cells given back at the bottom and right. Must be below the stride or the dilation.");
     field("groups", own(&Self::groups_), "Splits the channels into blocks that do not mix.");
-    field("dilation", own(&Self::dilation_), "Output cells between neighbouring kernel taps.");
+    field("dilation", own(&Self::dilation_), "Distance from one kernel tap to the next, in output cells.");
   }
 
  private:

@@ -59,9 +59,9 @@ struct Conv2dFuncOptions {
   static void fields(auto&& field) {
     using Self = Conv2dFuncOptions;
     field("bias", &Self::bias_, "One value for each output channel, added to all its cells.");
-    field("stride", &Self::stride_, "Input cells between neighbouring windows.");
+    field("stride", &Self::stride_, "Distance from one window to the next, in input cells.");
     field("padding", &Self::padding_, "Zeros added to each side of the input.");
-    field("dilation", &Self::dilation_, "Input cells between neighbouring kernel taps.");
+    field("dilation", &Self::dilation_, "Distance from one kernel tap to the next, in input cells.");
     field("groups", &Self::groups_, "Splits the channels into blocks that do not mix.");
   }
 };

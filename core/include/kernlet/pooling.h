@@ -25,9 +25,9 @@ struct MaxPool2dFuncOptions {
   static void fields(auto&& field) {
     using Self = MaxPool2dFuncOptions;
     field("kernel_size", &Self::kernel_size_, "Height and width of a window.");
-    field("stride", &Self::stride_, "Input cells between neighbouring windows. The kernel size if left out.");
+    field("stride", &Self::stride_, "Distance from one window to the next. The kernel size if left out.");
     field("padding", &Self::padding_, "Cells that never win, added to each side. At most half the kernel size.");
-    field("dilation", &Self::dilation_, "Input cells between a window's taps.");
+    field("dilation", &Self::dilation_, "Distance from one of a window's taps to the next.");
     field("ceil_mode", &Self::ceil_mode_, "Whether a last window that overhangs the input is kept.");
   }
 };

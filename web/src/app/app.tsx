@@ -79,7 +79,8 @@ export function App() {
         {loading ? <ErrorText text={loading.error} /> : <Guarded key={route.path} route={route} />}
       </main>
       <footer class="site-footer">
-        Every result is computed here, by Kernlet’s WebAssembly build. Your files never leave this browser.
+        Every result is computed here, by Kernlet’s WebAssembly build. Your files never leave this browser. To use the
+        code, run <code>npm pack</code> in Kernlet’s checkout and install the tarball; its README leads to the manual.
       </footer>
     </>
   );

@@ -99,7 +99,7 @@ const isHeading = (line: string): boolean => line.split(/[\t;,]/).every(isName);
 function ambiguous(cell: string, line: number, readings: string): Error {
   return new Error(
     `Line ${line}: ${quote(cell)} is ambiguous: it could be ${readings}. ` +
-      'Write decimals with a point and thousands with no mark. Pasted text can also say what its commas mean.',
+      'Write decimals with a point and thousands with no mark. For pasted text, choose under “Commas are”.',
   );
 }
 

@@ -139,6 +139,7 @@ export function decodeValue(field: Field, text: string): Value {
     default: {
       const optional = field.type === 'optionalPair';
       const sides = text.split(',').map((side) => (optional && side === NONE ? null : decodeNumber(field, side)));
+      if (field.type !== 'shape' && sides.length === 1) return [...sides, ...sides];
       if (field.type !== 'shape' && sides.length !== 2) throw new Error('Expected a height and a width.');
       return sides;
     }
