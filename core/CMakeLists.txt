@@ -29,7 +29,12 @@ function(kernlet_add_kernels name)
   string(TOUPPER ${name} upper)
   target_compile_definitions(kernlet_${name} PRIVATE KERNLET_TARGET=${name} KERNLET_TARGET_${upper})
   # Unoptimised, they would be too slow to use and would leave shared inline helpers behind as AVX2 code.
-  target_compile_options(kernlet_${name} PRIVATE -O3 ${ARGN})
+  set(level -O3)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+    # g++ takes minutes to unroll instrumented kernels.
+    set(level -O1)
+  endif()
+  target_compile_options(kernlet_${name} PRIVATE ${level} ${ARGN})
   target_compile_definitions(kernlet PRIVATE KERNLET_HAS_${upper})
   target_sources(kernlet PRIVATE $<TARGET_OBJECTS:kernlet_${name}>)
 endfunction()

@@ -196,7 +196,7 @@ TEST(Gradients, WildCoordinatesStayInBoundsAndSpoilNoOtherPoint) {
         }
         return Tensors{slopes};
       };
-      const Tensors want = tame_points(arguments);
+      Tensors want = tame_points(arguments);
       arguments[1] = wild;
       EXPECT_TRUE(agrees({call.forward.name, arguments, tame_points, [&](const Tensors&) { return want; }, 2e-5}));
     }

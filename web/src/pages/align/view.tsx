@@ -62,7 +62,7 @@ function Alignment({ aligned, truth }: { aligned: Aligned; truth: Misalignment }
       <div class="pictures three">
         {Object.entries(aligned.pictures).map(([label, picture]) => (
           <Figure key={label} title={label} shape={picture.shape}>
-            <PictureCanvas {...{ picture, label, probe, onProbe }} loupe={false} />
+            <PictureCanvas {...{ picture, label, probe, onProbe }} />
           </Figure>
         ))}
       </div>
