@@ -90,7 +90,7 @@ void halve(const HalvedGradientRows& job) {
       Floats shares[4];
       KERNLET_UNROLL
       for (int i = 1; i < 4; ++i) {
-        const Mask wins = (cells[i] > best) | (cells[i] != cells[i]);
+        const Mask wins = (cells[i] > best) | xsimd::isnan(cells[i]);
         best = xsimd::select(wins, cells[i], best);
         shares[i] = ones_where(wins);
       }

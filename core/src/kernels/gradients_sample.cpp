@@ -102,8 +102,8 @@ void find_footprints(const SampleBlock& block, const Points& points, Footprints&
         all &= tap->used;
       }
     }
-    vector.any_inside = xsimd::any(any != any);
-    vector.all_inside = xsimd::all(all != all);
+    vector.any_inside = xsimd::any(xsimd::isnan(any));
+    vector.all_inside = xsimd::all(xsimd::isnan(all));
   }
 }
 

@@ -23,7 +23,7 @@ void halve(const HalvedRows& job) {
       Ints step(0);
       if (has_nan((best + others[0]) + (others[1] + others[2]))) [[unlikely]] {
         for (int i = 0; i < 3; ++i) {
-          const Mask wins = (others[i] > best) | (others[i] != others[i]);
+          const Mask wins = (others[i] > best) | xsimd::isnan(others[i]);
           step = advance(step, wins, steps[i]);
           best = xsimd::select(wins, others[i], best);
         }

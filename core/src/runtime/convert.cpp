@@ -1,6 +1,7 @@
 #include "runtime/convert.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "runtime/call.h"
 
@@ -12,7 +13,7 @@ To convert(From value) {
   if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
     // The cast is undefined outside int64's range; this is what x86 gives there.
     constexpr From kLimit = 0x1p63;
-    if (value != value) return 0;
+    if (std::isnan(value)) return 0;
     return static_cast<To>(value >= -kLimit && value < kLimit ? static_cast<std::int64_t>(value) : INT64_MIN);
   } else {
     return static_cast<To>(value);
