@@ -27,13 +27,15 @@ bool nearest(const SampleBlock& block) {
       outside |= index | (lasts[axis] - index);
       return index;
     };
-    Ints row = index_along(1);
-    if (is_volume) row += index_along(2) * height;
-    const Ints offset = index_along(0) + row * width;
+    const Ints x = index_along(0);
+    const Ints y = index_along(1);
+    const Ints z = is_volume ? index_along(2) : Ints(0);
     const Ints within = ~outside >> 31;
     inside[v] = from_bits(within);
     // Points outside all read one pixel: down the input's edge they would miss the cache for nothing.
-    store(offsets + v * kLanes, offset & within);
+    Ints row = y & within;
+    if (is_volume) row += (z & within) * height;
+    store(offsets + v * kLanes, (x & within) + row * width);
     prefetch(block.grid, 2 * (block.points + v * kLanes));
   }
 
