@@ -12,7 +12,10 @@ export type SourceKind = 'photo' | 'counts' | 'table';
 const sample = (file: string, name: string, credit: string): Source => ({
   name,
   credit,
-  url: new URL(`samples/${file}`, document.baseURI).href,
+  // Not worked out on loading: the development server gives this module to the worker too, which has no document.
+  get url() {
+    return new URL(`samples/${file}`, document.baseURI).href;
+  },
 });
 
 const visits = sample('doctor-visits.csv', 'Doctor visits', 'Data: RAND Health Insurance Experiment, public domain');
