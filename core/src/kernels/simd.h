@@ -9,6 +9,16 @@
 /// For loops over arrays of vectors, which stay in registers only if the loop is gone.
 #define KERNLET_UNROLL _Pragma("GCC unroll 32")
 
+#ifdef KERNLET_TARGET_NEON
+// xsimd divides floats on NEON by refining an estimate of the reciprocal, which gives 0.99999994 for x / x.
+template <>
+inline xsimd::batch<float, xsimd::neon64> xsimd::kernel::div<xsimd::neon64>(const batch<float, neon64>& a,
+                                                                            const batch<float, neon64>& b,
+                                                                            requires_arch<neon>) noexcept {
+  return vdivq_f32(a, b);
+}
+#endif
+
 namespace kernlet::kernels::KERNLET_TARGET {
 
 #if defined(KERNLET_TARGET_AVX2)
