@@ -34,7 +34,9 @@ function withoutEmscripten(command, emscriptenFlags) {
  */
 export async function clangTidy(files, env) {
   const emscriptenFlags = outputOf('em++', ['--cflags', '-fwasm-exceptions'], env)?.trim() ?? '';
-  const native = await compilationsOf('tidy', env);
+  // The pinned Clang finds GoogleTest and the rest in its own prefix without a flag. clang-tidy has another prefix.
+  const libraries = env.KERNLET_CLANG_PREFIX ? ` -isystem "${path.join(env.KERNLET_CLANG_PREFIX, 'include')}"` : '';
+  const native = (await compilationsOf('tidy', env)).map((entry) => ({ ...entry, command: entry.command + libraries }));
   const wasm = (await compilationsOf('wasm-threads', env)).map((entry) => ({
     ...entry,
     command: withoutEmscripten(entry.command, emscriptenFlags),
