@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "host.h"
+
 namespace kernlet::js {
 namespace {
 
@@ -23,7 +25,8 @@ Registry& registry() {
   return made;
 }
 
-val refusal(const char* reason) { return host()["refusal"](from_text(reason)); }
+/// An empty reason stands for running out of memory.
+val refusal(std::string_view reason) { return val::take_ownership(host_refusal(reason.data(), reason.size())); }
 
 /// An exception that leaves WebAssembly loses some of its stack for good, so every failure is returned as a value.
 template <class Body>
@@ -33,9 +36,9 @@ val guarded(const Body& body) noexcept {
   } catch (const Error& error) {
     return refusal(error.reason());
   } catch (const std::bad_alloc&) {
-    return host()["outOfMemory"]();
+    return refusal({});
   } catch (const std::length_error&) {
-    return host()["outOfMemory"]();
+    return refusal({});
   } catch (const std::exception& error) {
     return refusal(error.what());
   }
@@ -74,10 +77,10 @@ class Arguments {
   std::uint32_t made_ = 0;
 };
 
-val call(std::uint32_t index, const val& snapshot) {
+val call(std::uint32_t index) {
   const Function& entry = registry().functions[index];
   return guarded([&] {
-    const Value values(snapshot);
+    const Value values = Value::offered();
     Arguments arguments(*entry.signature);
     return entry.signature->invoke(entry.function, arguments.read(values));
   });
@@ -85,14 +88,16 @@ val call(std::uint32_t index, const val& snapshot) {
 
 val function_names() {
   val names = val::array();
-  for (const Function& function : registry().functions) append(names, val(function.name));
+  std::size_t count = 0;
+  for (const Function& function : registry().functions) names.set(count++, val(function.name));
   return names;
 }
 
 val schema() {
   val classes = val::array();
+  std::size_t count = 0;
   for (const auto& [name, type] : registry().options) {
-    append(classes, record({{"name", name}, {"builder", type->name}, {"fields", describe_fields(*type)}}));
+    classes.set(count++, record({{"name", name}, {"builder", type->name}, {"fields", describe_fields(*type)}}));
   }
   return classes;
 }
@@ -116,10 +121,11 @@ void detail::add_options(OptionsType& type, const char* name, const char* alias)
   if (alias != nullptr) registry().options.emplace_back(alias, &type);
 }
 
-val detail::FieldMethod::operator()(Builder& builder, const val& value) const {
+val detail::FieldMethod::operator()(Builder& builder) const {
   return guarded([&] {
-    if (value.isUndefined()) return builder.get(index);
-    builder.set(index, Value(value));
+    const Value value = Value::offered();
+    if (value.kind() == Kind::kUndefined) return builder.get(index);
+    builder.set(index, value);
     return val::undefined();
   });
 }

@@ -74,9 +74,9 @@ bool on_main_thread();
 void add_function(const char* name, const Signature& signature, AnyFunction function);
 void add_options(OptionsType& type, const char* name, const char* alias);
 
-/// A builder's method for one field. It sets the field if given a value, and otherwise reads it.
+/// A builder's method for one field. It sets the field if a value is offered, and otherwise reads it.
 struct FieldMethod {
-  val operator()(Builder& builder, const val& value) const;
+  val operator()(Builder& builder) const;
   std::size_t index;
 };
 
@@ -107,7 +107,7 @@ void bind_options(const char* name, const char* alias = nullptr) noexcept {
   const emscripten::class_<detail::BuilderOf<T>, emscripten::base<Builder>> builder(name);
   builder.constructor(+[] { return new (std::nothrow) detail::BuilderOf<T>(); }, emscripten::allow_raw_pointers());
   for (std::size_t index = 0; index < type.fields.size(); ++index) {
-    builder.template function<val(Builder&, const val&)>(type.fields[index].name.c_str(), detail::FieldMethod{index});
+    builder.template function<val(Builder&)>(type.fields[index].name.c_str(), detail::FieldMethod{index});
   }
 }
 

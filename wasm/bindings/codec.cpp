@@ -1,5 +1,7 @@
 #include "codec.h"
 
+#include "host.h"
+
 namespace kernlet::js {
 
 val record(std::initializer_list<Member> members) {
@@ -10,23 +12,24 @@ val record(std::initializer_list<Member> members) {
 
 val array_of(const void* items, std::size_t count, std::size_t item_size, Writer write) {
   val array = val::array();
-  for (std::size_t at = 0; at < count; ++at) append(array, write(static_cast<const char*>(items) + at * item_size));
+  for (std::size_t at = 0; at < count; ++at) array.set(at, write(static_cast<const char*>(items) + at * item_size));
   return array;
 }
 
 val from_number(double value) { return val(value); }
 
 // Embind's own conversion allocates, and does not check that it could.
-val from_text(std::string_view text) {
-  return host()["text"](reinterpret_cast<std::uintptr_t>(text.data()), text.size());
+val from_text(std::string_view text) { return val::take_ownership(host_text(text.data(), text.size())); }
+
+void refuse_pair(const Value& value) {
+  const bool is_named = value.equals("same") || value.equals("valid");
+  value.refuse("an integer or [height, width]",
+               is_named ? R"(; "valid" is 0, and "same" is dilation * (kernel - 1) / 2)" : "");
 }
 
-void append(const val& array, const val& item) { array.call<void>("push", item); }
-
 std::size_t read_choice(const Value& value, std::span<const std::string_view> names) {
-  const std::string given = value.raw().isString() ? value.text() : "";
   for (std::size_t index = 0; index < names.size(); ++index) {
-    if (names[index] == given) return index;
+    if (value.equals(names[index])) return index;
   }
   std::string expected;
   for (std::size_t index = 0; index < names.size(); ++index) {

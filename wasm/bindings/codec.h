@@ -111,8 +111,6 @@ struct Codec<std::optional<T>> {
   static val write(const std::optional<T>& value) { return value ? to_js(*value) : val::null(); }
 };
 
-void append(const val& array, const val& item);
-
 template <class Items>
 val to_js_array(const Items& items) {
   using Item = Items::value_type;
@@ -140,12 +138,14 @@ struct Codec<std::tuple<T...>> {
 
 inline bool is_pair(const Value& value) { return value.kind() == Kind::kList && value.size() == 2; }
 
+[[noreturn]] void refuse_pair(const Value& value);
+
 template <class T>
 struct Codec<PairOf<T>> {
   static constexpr const char* kType = std::integral<T> ? "pair" : "optionalPair";
   static PairOf<T> read(const Value& value) {
     if (value.is_integer()) return value.integer();
-    if (!is_pair(value)) value.refuse("an integer or [height, width]");
+    if (!is_pair(value)) refuse_pair(value);
     return {Codec<T>::read(value[0]), Codec<T>::read(value[1])};
   }
   static val write(const PairOf<T>& pair) { return to_js_array(pair.values); }

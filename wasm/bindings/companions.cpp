@@ -15,8 +15,8 @@ struct Codec<Scalar> {
 template <>
 struct Codec<TensorOrScalar> {
   static TensorOrScalar read(const Value& value) {
-    if (value.raw().isNumber()) return value.number();
-    if (value.kind() != Kind::kPlainTensor && value.kind() != Kind::kResident) value.refuse("a tensor or a number");
+    if (value.is_number()) return value.number();
+    if (!value.is_tensor()) value.refuse("a tensor or a number");
     return value.tensor();
   }
 };
@@ -25,7 +25,7 @@ template <>
 struct Codec<RealPair> {
   static constexpr const char* kType = "numberPair";
   static RealPair read(const Value& value) {
-    if (value.raw().isNumber()) return value.number();
+    if (value.is_number()) return value.number();
     if (!is_pair(value)) value.refuse("a number or [height, width]");
     return {value[0].number(), value[1].number()};
   }
@@ -47,7 +47,8 @@ struct ArgmaxOptions {
 template <class Map>
 val entries_of(const Map& map) {
   val entries = val::array();
-  for (const auto& [key, value] : map) append(entries, to_js_array(std::array{to_js(key), to_js(value)}));
+  std::size_t count = 0;
+  for (const auto& [key, value] : map) entries.set(count++, to_js_array(std::array{to_js(key), to_js(value)}));
   return entries;
 }
 

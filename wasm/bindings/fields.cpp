@@ -1,8 +1,8 @@
 #include "fields.h"
 
-#include <emscripten/bind.h>
-
 #include <cstdlib>
+
+#include "host.h"
 
 namespace kernlet::js {
 namespace {
@@ -18,16 +18,20 @@ std::string camel_case(std::string_view snake_case) {
   return name;
 }
 
-std::size_t find_field(const OptionsType& type, const std::string& key) {
+std::size_t find_field(const OptionsType& type, const Value& key) {
   for (std::size_t index = 0; index < type.fields.size(); ++index) {
-    if (type.fields[index].name == key) return index;
+    if (key.equals(type.fields[index].name)) return index;
   }
-  const val known = val::array();
-  for (const Field& field : type.fields) append(known, to_js(field.name));
-  refuse(host()["unknownOption"](to_js(key), known).as<std::string>());
+  std::string known;
+  for (const Field& field : type.fields) known.append(" ").append(field.name);
+  refuse(Value(host_unknown_option(key.id(), known.data(), known.size())).text());
 }
 
 [[noreturn]] void refuse_options(const OptionsType& type, const Value& value) {
+  // Ported from Python, where the bias is an argument.
+  for (const Field& field : type.fields) {
+    if (value.is_tensor() && field.type == &kFieldType<Tensor>) value.refuse("an object such as { " + field.name + " }");
+  }
   value.refuse(type.name != nullptr ? std::string("a plain object or ") + type.name : "a plain object");
 }
 
@@ -62,7 +66,7 @@ val Builder::get(std::size_t index) const {
 
 void Builder::read(const Value& value) {
   if (value.kind() == Kind::kBuilder) {
-    const auto& source = *value.raw()["native"].as<const Builder*>(emscripten::allow_raw_pointers());
+    const auto& source = *static_cast<const Builder*>(value.object());
     if (source.type != type) refuse_options(*type, value);
     type->assign(options, source.options);
     given = source.given;
@@ -72,7 +76,7 @@ void Builder::read(const Value& value) {
     const std::uint32_t count = value.size();
     for (std::uint32_t index = 0; index < count; ++index) {
       const std::size_t field = find_field(*type, value.key(index));
-      if (const Value member = value[index]; !member.raw().isUndefined()) set(field, member);
+      if (const Value member = value[index]; member.kind() != Kind::kUndefined) set(field, member);
     }
   } else if (!value.is_absent()) {
     if (type->positional != 1) refuse_options(*type, value);
@@ -89,7 +93,7 @@ val describe_fields(const OptionsType& type) {
     const Field& field = type.fields[index];
     const bool required = index < type.required;
     const void* default_member = static_cast<const char*>(type.defaults) + field.offset;
-    append(fields, record({{"name", field.name},
+    fields.set(index, record({{"name", field.name},
                            {"cppName", field.cpp_name},
                            {"type", field.type->name},
                            {"nullable", field.type->nullable},

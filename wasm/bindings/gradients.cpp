@@ -32,7 +32,7 @@ val defined_ones(std::initializer_list<std::pair<Gradient, const Tensor*>> gradi
 /// A reduced loss's gradient may be a plain number.
 F::PoissonNLLLossGradients loss_backward(const Value& grad_output, const Tensor& input, const Tensor& target,
                                          const F::PoissonNLLLossFuncOptions& options, Only only) {
-  if (!grad_output.raw().isNumber()) {
+  if (!grad_output.is_number()) {
     return F::poisson_nll_loss_backward(grad_output.tensor(), input, target, options, only);
   }
   const double number = grad_output.number();

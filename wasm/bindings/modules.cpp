@@ -53,7 +53,7 @@ void set_bias(Layer* layer, const std::optional<Tensor>& value) { layer->set_bia
 
 template <>
 struct Codec<Layer*> {
-  static Layer* read(const Value& value) { return static_cast<Layer*>(value.resident()); }
+  static Layer* read(const Value& value) { return static_cast<Layer*>(value.object()); }
 };
 
 EMSCRIPTEN_BINDINGS(modules) {

@@ -11,20 +11,37 @@ namespace kernlet::js {
 
 using emscripten::val;
 
-/// What an object from JavaScript is. wasm/src/native.ts has the same list.
-enum class Kind : std::uint8_t { kList, kRecord, kBuilder, kPlainTensor, kResident, kOther };
+/// What a value from JavaScript is. wasm/src/native.ts has the same list.
+enum class Kind : std::uint8_t {
+  kUndefined,
+  kNull,
+  kBoolean,
+  kNumber,
+  kString,
+  kList,
+  kRecord,
+  kBuilder,
+  kPlainTensor,
+  kResident,
+  kOther,
+};
 
 /// A value from JavaScript, already copied by wasm/src/snapshot.ts, so that reading it runs none of the user's code
 /// and cannot throw in JavaScript. Each accessor checks the type, and refuses with the value's name.
 class Value {
  public:
-  explicit Value(val raw);
+  /// The value that JavaScript offered as it made the running call.
+  static Value offered() { return Value(0); }
+  explicit Value(int id);
 
-  const val& raw() const { return raw_; }
+  int id() const { return id_; }
   Kind kind() const { return kind_; }
-  /// Whether it is `undefined` or `null`.
-  bool is_absent() const { return raw_.isUndefined() || raw_.isNull(); }
+  bool is_absent() const { return kind_ == Kind::kUndefined || kind_ == Kind::kNull; }
+  bool is_number() const { return kind_ == Kind::kNumber; }
   bool is_integer() const;
+  bool is_tensor() const { return kind_ == Kind::kPlainTensor || kind_ == Kind::kResident; }
+  /// Whether it is this string.
+  bool equals(std::string_view ascii) const;
 
   bool boolean() const;
   double number() const;
@@ -32,24 +49,25 @@ class Value {
   std::string text() const;
   /// Shares a tensor that is in WebAssembly memory, and copies any other in.
   Tensor tensor() const;
-  /// The C++ object that a `Resident` of wasm/src/resident.ts owns.
-  void* resident() const;
+  /// The C++ object behind a builder, or that a `Resident` of wasm/src/resident.ts owns.
+  void* object() const;
 
   // The members of a list, a record or a builder. A member must not outlive its parent.
   std::uint32_t size() const;
   Value operator[](std::uint32_t index) const;
-  std::string key(std::uint32_t index) const;
+  Value key(std::uint32_t index) const;
 
   /// The same value under another name in messages.
   Value named(const char* name) const;
-  /// Throws "expected <name> to be <expected>, got <value>".
-  [[noreturn]] void refuse(std::string_view expected) const;
+  /// Throws "expected <name> to be <expected>, got <value><advice>".
+  [[noreturn]] void refuse(std::string_view expected, const char* advice = "") const;
 
  private:
   std::string name() const;
+  std::string description() const;
 
-  val raw_;
-  Kind kind_ = Kind::kOther;
+  int id_;
+  Kind kind_;
   const Value* parent_ = nullptr;
   std::uint32_t index_ = 0;
   const char* name_ = nullptr;
@@ -57,9 +75,6 @@ class Value {
 
 /// Throws a `kernlet::Error`. JavaScript adds the name of the function that was called.
 [[noreturn]] void refuse(std::string_view reason);
-
-/// The `Host` of wasm/src/native.ts: what C++ asks of JavaScript.
-const val& host();
 
 /// Gives JavaScript a share of `tensor`, or `null` for an undefined one.
 val hand_over(const Tensor& tensor);

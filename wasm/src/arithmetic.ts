@@ -47,8 +47,9 @@ export function argmax(
   input: TensorLike,
   dim?: number | null,
   options?: boolean | { keepdim?: boolean },
+  ...extra: []
 ): Tensor<'int64'> {
-  return call('argmax', { input, dim, options });
+  return call('argmax', { input, dim, options }, extra);
 }
 
 /** Whether `|input - other| <= atol + rtol * |other|` everywhere, after broadcasting. */

@@ -5,6 +5,7 @@
 // keep theirs. An older one gets a new struct when it is next used, and its settings are replayed.
 import { unwrap } from './call.js';
 import { OUT_OF_MEMORY, refuse, tagOf, unknownOption, withArticle } from './error.js';
+import { offer } from './host.js';
 import { Kind, runtime, type EmbindClass, type EmbindObject } from './native.js';
 import { optionsClasses, type OptionField } from './schema.js';
 import { isTensorSnapshot, keysOf, Snapshotter, snapshotters, type Composite, type Snapshot } from './snapshot.js';
@@ -28,7 +29,7 @@ function freeOldStructs(): void {
 }
 
 class Builder {
-  declare $$?: object;
+  declare $$?: EmbindObject['$$'];
   readonly #type: BuilderType;
   #struct: EmbindObject | undefined;
   #settings = new Map<string, Snapshot>();
@@ -101,8 +102,12 @@ class Builder {
   }
 
   #callField(caller: string, name: string, value: Snapshot): unknown {
-    this.#live(caller);
-    return unwrap(caller, this.#type.embind.prototype[name]?.call(this, value));
+    return this.#callOn(this.#live(caller), caller, name, value);
+  }
+
+  #callOn(struct: EmbindObject, caller: string, name: string, value: Snapshot): unknown {
+    offer(value);
+    return unwrap(caller, this.#type.embind.prototype[name]?.call(struct));
   }
 
   #live(caller: string): EmbindObject {
@@ -110,7 +115,7 @@ class Builder {
     const struct = new this.#type.embind();
     if (!struct.$$) refuse(caller, OUT_OF_MEMORY);
     liveStructs.push(struct);
-    for (const [name, value] of this.#settings) unwrap(caller, this.#type.embind.prototype[name]?.call(struct, value));
+    for (const [name, value] of this.#settings) this.#callOn(struct, caller, name, value);
     this.$$ = struct.$$;
     return (this.#struct = struct);
   }
@@ -120,7 +125,7 @@ class Builder {
     const snapshot = taker.record(this.#tensors, Object.keys(this.#tensors));
     snapshot.kind = Kind.Builder;
     snapshot.text = withArticle(this.#type.name);
-    taker.finishers.push(() => (snapshot.native = this.#live(taker.caller)));
+    taker.finishers.push(() => (snapshot.handle = this.#live(taker.caller).$$?.ptr));
     return snapshot;
   }
 }

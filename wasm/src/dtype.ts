@@ -26,6 +26,7 @@ export type DTypeOfData<Data> = Data extends Float64Array
 
 /** @internal */
 export interface DataConstructor {
+  readonly BYTES_PER_ELEMENT: number;
   new (source: number | ArrayLike<number> | ArrayLike<bigint>): DataArrays[DType];
   new (buffer: ArrayBufferLike, byteOffset: number, length: number): DataArrays[DType];
 }

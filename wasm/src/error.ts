@@ -62,6 +62,7 @@ function editDistance(a: string, b: string): number {
 /** @internal */
 export function unknownOption(key: string, known: readonly string[]): string {
   const plain = key.slice(0, MAX_TEXT).replaceAll('_', '').toLowerCase();
+  if (plain === 'returnindices') return `unknown option ${describe(key)}; call the form that ends in WithIndices`;
   const distance = (name: string): number => editDistance(plain, name.toLowerCase());
   const [nearest] = known.filter((name) => distance(name) <= 2).sort((a, b) => distance(a) - distance(b));
   const advice = nearest ? `did you mean "${nearest}"?` : `the options are ${known.join(', ')}`;

@@ -20,20 +20,20 @@ export type PlatformImageData = typeof globalThis extends { ImageData: { prototy
  * An image as a float32 tensor of `[1, channels, height, width]`: by default red, green and blue from 0 to 1.
  * @example fromImageData(context.getImageData(0, 0, width, height), { mean: [0.5], std: [0.5] })
  */
-export function fromImageData(image: ImageDataLike, options?: FromImageDataOptionsLike): Tensor<'float32'> {
+export function fromImageData(image: ImageDataLike, options?: FromImageDataOptionsLike, ...extra: []): Tensor<'float32'> {
   const { data, width, height } = Object(image) as Partial<ImageDataLike>;
   if (dtypeOfData(data) !== 'uint8') {
     refuseValue('fromImageData', 'image', 'an ImageData, or { data, width, height } with RGBA bytes', image);
   }
-  return call('fromImageData', { image: { data, shape: [height, width, 4] }, options });
+  return call('fromImageData', { image: { data, shape: [height, width, 4] }, options }, extra);
 }
 
 /**
  * A tensor as an image, for `putImageData`. Values outside the range are clamped, and NaN is black.
  * @param input `[1, C, H, W]`, `[C, H, W]` or `[H, W]`, with 1 (grey), 3 (RGB) or 4 (RGBA) channels.
  */
-export function toImageData(input: TensorLike, options?: ToImageDataOptionsLike): PlatformImageData {
-  const pixels = callPlain('toImageData', { input, options }) as Tensor<'uint8'>;
+export function toImageData(input: TensorLike, options?: ToImageDataOptionsLike, ...extra: []): PlatformImageData {
+  const pixels = callPlain('toImageData', { input, options }, extra) as Tensor<'uint8'>;
   const [height, width] = pixels.shape as [number, number];
   const data = new Uint8ClampedArray(pixels.data.buffer as ArrayBuffer);
   return typeof ImageData === 'function' ? new ImageData(data, width, height) : ({ data, width, height } as ImageData);

@@ -1,5 +1,5 @@
 // Finds, checks and starts a WebAssembly binary, with a message for each way in which that goes wrong.
-import { host } from './call.js';
+import { host } from './host.js';
 import type { Native, NativeFactory } from './native.js';
 
 /** A module that holds one SIMD instruction: `(func (result v128) (i8x16.splat (i32.const 0)))`. */

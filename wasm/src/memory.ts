@@ -1,6 +1,6 @@
 import { call, callResident, openScopes } from './call.js';
 import { refuse, refuseValue, tagOf } from './error.js';
-import { heap } from './native.js';
+import { runtime } from './native.js';
 import { Tensor, type DTypeOf, type TensorLike } from './tensor.js';
 
 const SCOPE_ENDED = 'was disposed when its scope ended; return it from the scope, or pin() it';
@@ -36,7 +36,7 @@ export function scope<Result>(fn: () => Result extends PromiseLike<unknown> ? ne
     if (typeof (returned as Partial<PromiseLike<unknown>> | undefined)?.then === 'function') {
       refuse('scope', NOT_SYNCHRONOUS);
     }
-    if (results.length > 0) {
+    if (results.length > 0 && typeof returned === 'object') {
       const kept = objectsIn(returned);
       for (const result of results) if (kept.has(result)) Tensor.copyOut('scope', result);
     }
@@ -66,5 +66,6 @@ export interface MemoryUse {
 
 /** What is in WebAssembly memory now. */
 export function memory(): MemoryUse {
-  return { ...call<Omit<MemoryUse, 'heapBytes'>>('memory', {}), heapBytes: heap().byteLength };
+  const use = call<Omit<MemoryUse, 'heapBytes'>>('memory', {});
+  return { ...use, heapBytes: runtime().native.wasmMemory.buffer.byteLength };
 }

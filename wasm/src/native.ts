@@ -1,8 +1,13 @@
 // The private interface of the WebAssembly module (wasm/bindings), and the one running instance of it.
 import { refuse } from './error.js';
 
-/** What an object handed to C++ is. wasm/bindings/value.h has the same list. */
+/** What a value handed to C++ is. wasm/bindings/value.h has the same list. */
 export const enum Kind {
+  Undefined,
+  Null,
+  Boolean,
+  Number,
+  String,
   List,
   Record,
   Builder,
@@ -14,14 +19,14 @@ export const enum Kind {
 /** An instance of one of Embind's classes. */
 export interface EmbindObject {
   /** Embind's record of the C++ object. It is missing if there was no memory for one. */
-  $$?: object;
+  $$?: { ptr: number };
   delete(): void;
   isDeleted(): boolean;
 }
 
 export interface EmbindClass {
   new (): EmbindObject;
-  prototype: Record<string, (this: object, value: unknown) => unknown>;
+  prototype: Record<string, (this: object) => unknown>;
 }
 
 /** The part of a Web Worker that Emscripten uses. */
@@ -29,7 +34,8 @@ export type PoolWorker = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' 
 
 export interface Native {
   wasmMemory: WebAssembly.Memory;
-  call(index: number, args: unknown): unknown;
+  /** Its arguments are the record last given to `offer`. */
+  call(index: number): unknown;
   functionNames(): string[];
   /** Frees a tensor's handle. */
   release(handle: number): void;
@@ -51,9 +57,17 @@ interface Runtime {
   functions: Map<string, number>;
 }
 
+interface Heap {
+  buffer: ArrayBufferLike;
+  bytes: Uint8Array;
+  words: Uint32Array;
+}
+
 let running: Runtime | undefined;
+let heap: Heap | undefined;
 
 export function setRuntime(native: Native | undefined): void {
+  heap = undefined;
   running = native && { native, functions: new Map(native.functionNames().map((name, index) => [name, index])) };
 }
 
@@ -61,7 +75,12 @@ export function runtime(caller = 'kernlet'): Runtime {
   return running ?? refuse(caller, 'Kernlet is not ready; call `await init()` once, before anything else');
 }
 
-/** The heap as it is now. Growth replaces the buffer, so no view of it is ever kept. */
-export function heap(): ArrayBufferLike {
-  return runtime().native.wasmMemory.buffer;
+/**
+ * Views of the heap that reach at least to `end`, until the next call into WebAssembly. Asking the memory for its buffer
+ * is slow, so they are kept until growth has emptied them, or in shared memory left them short.
+ */
+export function heapTo(end: number): Heap {
+  if (heap && heap.bytes.length > end) return heap;
+  const { buffer } = runtime().native.wasmMemory;
+  return (heap = { buffer, bytes: new Uint8Array(buffer), words: new Uint32Array(buffer) });
 }

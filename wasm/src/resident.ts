@@ -1,5 +1,5 @@
 import { ARRAYS, type DataArrays, type DType } from './dtype.js';
-import { heap, Kind, runtime } from './native.js';
+import { heapTo, Kind, runtime } from './native.js';
 
 /** A C++ object that JavaScript owns. C++ reads the handle at the moment of use, so a stale one cannot reach it. */
 export class Resident {
@@ -33,7 +33,9 @@ export class Block extends Resident {
 
   /** Valid until the next call into WebAssembly. */
   view(): DataArrays[DType] {
-    return new ARRAYS[this.dtype](heap(), this.address, this.count);
+    const { address, count } = this;
+    const Elements = ARRAYS[this.dtype];
+    return new Elements(heapTo(address + count * Elements.BYTES_PER_ELEMENT).buffer, address, count);
   }
 
   free(fate = DISPOSED): void {

@@ -2,7 +2,7 @@
 // C++ is given only these copies, which run no code of the user's.
 import { describe, MAX_TEXT, tagOf } from './error.js';
 import { isArrayOrTyped, readPlain, type PlainTensor } from './input.js';
-import { Kind, type EmbindObject } from './native.js';
+import { Kind } from './native.js';
 import { Resident } from './resident.js';
 import { Tensor } from './tensor.js';
 
@@ -12,7 +12,8 @@ export interface Composite {
   keys?: string[];
   /** The value in words, unless its items give them. */
   text?: string;
-  native?: EmbindObject;
+  /** The address of a builder's C++ struct. */
+  handle?: number;
 }
 
 export type Snapshot = undefined | null | boolean | number | string | PlainTensor | Resident | Composite;
@@ -24,7 +25,7 @@ const MAX_ITEMS = 2 ** 20;
 /** Lets builders give their own snapshots. Each returns undefined for any other value. */
 export const snapshotters: ((value: object, taker: Snapshotter) => Snapshot)[] = [];
 
-/** Embind copies a string into the heap without checking that there was room, which only a short one survives. */
+/** A string is only compared with names, or quoted in a message. */
 const shorten = (text: string): string => text.slice(0, MAX_TEXT);
 
 export function keysOf(value: object): string[] {
@@ -103,5 +104,6 @@ export function isTensorSnapshot(value: Snapshot): boolean {
 
 export function describeSnapshot(value: Snapshot): string {
   if (typeof value !== 'object' || value === null) return describe(value);
+  if (value.kind === Kind.Resident && !value.handle) return value.fate;
   return isTensorSnapshot(value) ? 'a tensor' : ((value as Composite).text ?? describe((value as Composite).items));
 }

@@ -68,10 +68,19 @@ export class Tensor<D extends DType = DType> {
     return #block in value ? value.#block : undefined;
   }
 
+  /** One getter for all tensors, which lets them share a hidden class. */
+  static readonly #residentData: PropertyDescriptor = {
+    get(this: object): TensorData {
+      if (!(#block in this)) refuse('data', 'expected a tensor in WebAssembly memory itself, got a proxy of one');
+      return allocate('data', this.dtype, this.#elements('data'));
+    },
+    enumerable: true,
+    configurable: true,
+  };
+
   /** @internal Leaves a new result in WebAssembly memory. `data` is its own property, so that `postMessage` sees it. */
   static keep(result: Tensor): void {
-    const get = (): TensorData => allocate('data', result.dtype, result.#elements('data'));
-    Object.defineProperty(result, 'data', { get, enumerable: true, configurable: true });
+    Object.defineProperty(result, 'data', Tensor.#residentData);
   }
 
   /** @internal Turns a tensor in WebAssembly memory into a plain one. */

@@ -108,7 +108,7 @@ struct Word {
 
 #ifdef KERNLET_TARGET_SIMD128
 template <std::int32_t Bits>
-[[gnu::used]] inline std::int32_t stored_word = Bits;
+inline std::int32_t stored_word = Bits;
 #endif
 
 /// A constant for use inside a loop. V8 builds a vector literal anew at each use, in three instructions, so in

@@ -146,7 +146,8 @@ Sampling ops::check_grid_sample(const Call& call, const Tensor& input, const Ten
                shape);
   const int axes = static_cast<int>(input.dim()) - 2;
   call.require(grid.dim() == input.dim() && grid.size(-1) == axes, "expected grid to be ",
-               axes == 2 ? "[N, H, W, 2]" : "[N, D, H, W, 3]", " for input ", shape, ", got ", grid.sizes());
+               axes == 2 ? "[N, H, W, 2]" : "[N, D, H, W, 3]", " for input ", shape, ", got ", grid.sizes(),
+               grid.dim() == input.dim() && grid.size(1) == axes ? "; permute its coordinates to the end" : "");
   call.require(grid.size(0) == shape[0], "expected input and grid to have the same batch size, got ", shape, " and ",
                grid.sizes());
   call.require(std::find(shape.begin() + 2, shape.end(), 0) == shape.end(), "expected input to have no side of 0, got ",
