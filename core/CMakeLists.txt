@@ -41,6 +41,7 @@ endfunction()
 
 if(EMSCRIPTEN)
   kernlet_add_kernels(simd128)
+  include(cmake/relaxed_simd.cmake)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   kernlet_add_kernels(sse2 -msse2)
   kernlet_add_kernels(avx2 -mavx2 -mfma)

@@ -1,6 +1,6 @@
 // Builds the npm package into dist/. Only what changed is redone.
 //   --no-threads  leaves out the binary with threads, which halves the time while developing
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -34,6 +34,14 @@ const emscriptenCode = (preset) => ({
     }));
   },
 });
+
+/** @type {esbuild.Plugin} */
+const builtIndex = {
+  name: 'index',
+  setup(build) {
+    build.onResolve({ filter: /^\.\.\/index\.js$/ }, () => ({ path: './index.js', external: true }));
+  },
+};
 
 /**
  * @param {string} preset
@@ -95,11 +103,11 @@ await main(async () => {
   for (const folder of [dist, scratch]) mkdirSync(folder, { recursive: true });
   await generateOptionTypes();
 
-  // Each file of wasm/src/subpaths is an export of its own, and shares the one running module with the index.
+  await bundle('wasm', { entryPoints: [path.join(source, 'index.ts')] });
+  // Each file of wasm/src/subpaths is an export of its own, which imports the index.
   const subpaths = path.join(source, 'subpaths');
-  const entries = existsSync(subpaths) ? readdirSync(subpaths).map((file) => path.join(subpaths, file)) : [];
-  const entryPoints = [path.join(source, 'index.ts'), ...entries];
-  await bundle('wasm', { entryPoints, splitting: true, entryNames: '[name]', chunkNames: 'shared-[hash]' });
+  const entryPoints = readdirSync(subpaths).map((file) => path.join(subpaths, file));
+  await bundle('wasm', { entryPoints, plugins: [builtIndex] });
   copyFileSync(built('wasm', 'wasm'), path.join(dist, 'kernlet.wasm'));
   if (threads) {
     await bundle('wasm-threads', { entryPoints: { 'kernlet-threads': path.join(source, 'threads-entry.ts') } });

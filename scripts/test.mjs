@@ -32,8 +32,12 @@ await main(() =>
       native: () => ctest('native'),
       sanitize: () => ctest('sanitize'),
       async simd128() {
-        await buildPreset('wasm', { targets: ['kernlet_tests'], configure: ['-DKERNLET_BUILD_TESTS=ON'] });
-        await run(process.execPath, ['build/wasm/tests/core/kernlet_tests.cjs', '--gtest_brief=1']);
+        const env = await buildPreset('wasm', { targets: ['kernlet_tests'], configure: ['-DKERNLET_BUILD_TESTS=ON'] });
+        const tests = ['build/wasm/tests/core/kernlet_tests.cjs', '--gtest_brief=1'];
+        await run(process.execPath, tests);
+        // Node 20 lacks relaxed SIMD. The toolchain's own Node has it.
+        const newerNode = env.EM_NODE_JS ?? env.EMSDK_NODE;
+        if (newerNode) await run(newerNode, [...tests, '--gtest_filter=Conv*']);
       },
       async node() {
         await buildPackage();

@@ -5,7 +5,7 @@ import { buildPackage, buildTarget } from './lib/build.ts';
 import { buildPages, type Chromium, KERNLET_PAGE, withChromium } from './lib/chromium.ts';
 import { type Options, runBenchmark, select } from './lib/cli.ts';
 import { FSRCNN_PAGE, fsrcnnModel } from './lib/fsrcnn.ts';
-import type { Entrant } from './lib/protocol.ts';
+import type { Command, Entrant } from './lib/protocol.ts';
 import { digits, every, geometricMean, mebibytes, onAverage, publish, times } from './lib/report.ts';
 import { coldStarts, efficiency, figures, isTiny, type Section, threadScaling } from './lib/sections.ts';
 import { batchOfOne, named, tinyConvolution, tinyWorkloads } from './lib/variants.ts';
@@ -48,6 +48,25 @@ function standings(rows: Row[], kernlet: Entrant, rivals: Rival[]) {
     ...onAverage('Against the closest peer', leads, 3),
   ];
   return { table: { caption, rows: cells }, targets, leads };
+}
+
+/** What plain tensors pay, beside the same copies with no library, and the lead that those copies alone would have. */
+function copyCost(rows: Row[], kernlet: Entrant, rivals: Rival[]): Section {
+  const copying = rivals.find(({ name }) => name === onnxRuntime.name);
+  const cells = (row: Row) => {
+    const prefix = row.workload.op === 'convTranspose2d' ? 'module ' : '';
+    const copies = row.times.transfer?.best ?? NaN;
+    return {
+      Workload: row.workload.name,
+      Plain: digits(bestOf(row, kernlet, `${prefix}plain`)),
+      Pinned: digits(bestOf(row, kernlet, `${prefix}pinned`)),
+      'Copies alone': digits(copies),
+      [`${onnxRuntime.name} over the copies`]: times(copying ? bestOf(row, copying) / copies : NaN),
+    };
+  };
+  const caption =
+    'Milliseconds beside one copy in and one out, with no library. No plain call can lead by more than they do:';
+  return { table: { caption, rows: rows.map(cells) }, targets: [] };
 }
 
 function callCost(rows: Row[], kernlet: Entrant): Section {
@@ -103,14 +122,14 @@ async function firstResults(kernlet: Entrant, rivals: Rival[]): Promise<Section>
   const { rows, firstResultMs } = await coldStarts(
     [kernlet, ...able],
     () => [tinyConvolution, named('deconv-unet')],
-    5,
+    9,
   );
   const shares = able
     .filter(({ name }) => name === tensorFlowJs.name)
     .map((rival) => ({ name: 'Kernlet', value: firstResultMs(kernlet) / firstResultMs(rival) }));
   return {
     table: {
-      caption: 'From `import` to a tiny convolution in a new page (median of 5), and WebAssembly memory:',
+      caption: 'From `import` to a tiny convolution in a new page (median of 9), and WebAssembly memory:',
       rows,
     },
     targets: every("Time to the first result, over TensorFlow.js's", shares, { max: 0.5 }),
@@ -138,8 +157,9 @@ async function wholeModels(chromium: Chromium, models: Workload[], pace: Pace): 
 
 async function measure(chromium: Chromium, options: Options): Promise<void> {
   const { threads = 2, quick } = options;
-  const kernlet: Entrant = { name: 'Kernlet', start: () => chromium.open(KERNLET_PAGE), forms: formsOf };
-  const rivals = peers.map((peer) => ({ ...peer, start: () => chromium.open(peer.page) }));
+  const starting = (page: string) => (first?: Command[]) => chromium.open(page, { first });
+  const kernlet: Entrant = { name: 'Kernlet', start: starting(KERNLET_PAGE), forms: formsOf, transfers: true };
+  const rivals = peers.map((peer) => ({ ...peer, start: starting(peer.page) }));
   const threaded: Entrant = {
     name: `${threads} threads`,
     start: () => chromium.open(KERNLET_PAGE, { threads }),
@@ -160,6 +180,7 @@ async function measure(chromium: Chromium, options: Options): Promise<void> {
     main,
     endToEnd,
     efficiency(rows, kernlet, 'pinned', 'module pinned'),
+    copyCost(rows, kernlet, rivals),
     callCost(extras.filter(isTiny), kernlet),
   ];
   if (threads > 1) sections.push(threadScaling([...rows, ...extras], [kernlet, threaded], 'pinned'));

@@ -17,7 +17,8 @@ const kernlet = nativeKernlet('Kernlet');
 function pythonPeers(threads: number) {
   const peer = (name: string, reference: string, forms: Entrant['forms']): Entrant => {
     const script = fileURLToPath(new URL(`peers/${reference}_contestant.py`, import.meta.url));
-    const start = async () => startProgram(await referencePython(reference), ['-s', script], threads);
+    const start: Entrant['start'] = async (first) =>
+      startProgram(await referencePython(reference), ['-s', script], threads, first);
     return { name, forms, files: writeInputs, start };
   };
   const torch = peer('PyTorch', 'torch', ({ op }) => {

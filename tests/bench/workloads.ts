@@ -115,13 +115,15 @@ export function outputShape(workload: Workload): number[] {
 }
 
 /** The bytes of all inputs and outputs, and a convolution's multiplications and additions (otherwise 0). */
-export function work(workload: Workload): { flops: number; bytes: number } {
+export function work(workload: Workload): { flops: number; bytes: number; resultBytes: number } {
   const elementBytes = workload.op === 'quantizedConcat' ? 1 : 4;
   const indexBytes = workload.op === 'adaptiveMaxPool2dWithIndices' ? 8 : 0;
   const read = inputShapes(workload).reduce((sum, shape) => sum + count(shape), 0);
+  const resultBytes = count(outputShape(workload)) * (elementBytes + indexBytes);
   return {
     flops: workload.op === 'convTranspose2d' ? 2 * count(workload.input) * count(workload.weight.slice(1)) : 0,
-    bytes: read * elementBytes + count(outputShape(workload)) * (elementBytes + indexBytes),
+    bytes: read * elementBytes + resultBytes,
+    resultBytes,
   };
 }
 

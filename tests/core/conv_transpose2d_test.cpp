@@ -97,6 +97,15 @@ TEST(ConvTranspose2d, Depthwise) {
   }
 }
 
+TEST(ConvTranspose2d, DepthwiseWithAMultiplierAtAnyStride) {
+  Random random(14);
+  for (int round = 0; round < 300; ++round) {
+    const Shape input{random.integer(1, 2), random.integer(1, 2), random.integer(1, 30), random.integer(8, 70)};
+    const Layer layer = random_layer(random, input, random.integer(1, 3), random.integer(1, 3), {.stride = 5});
+    ASSERT_TRUE(agrees(exact_call(random, layer)));
+  }
+}
+
 TEST(ConvTranspose2d, OneOutputChannel) {
   Random random(6);
   for (int64_t width = 1; width <= 70; ++width) {

@@ -140,9 +140,26 @@ test('arguments after the options are refused, not dropped', () => {
     maxPool2d: [image, 3, 1],
     convTranspose2d: [image, weight, null, 2],
     conv2d: [image, weight, null, 1, 1],
+    argmax: [image, 1, true, true],
+    toImageData: [image, undefined, [0, 1]],
   };
   for (const [name, args] of Object.entries(calls)) {
     refuses(() => k[name](...args), new RegExp(`^${name}: expected the options to be the last argument`));
   }
   assert.deepEqual(k.maxPool2d(image, 3, undefined).shape, [1, 1, 2, 2]);
+});
+
+test('a call ported word for word from Python is told what to write', () => {
+  const image = k.zeros([1, 1, 6, 6]);
+  const weight = k.zeros([1, 1, 3, 3]);
+  refuses(() => k.conv2d(image, weight, k.zeros([1])), /an object such as \{ bias \}, got a tensor/);
+  refuses(() => k.conv2d(image, weight, { padding: 'same' }), /"same" is dilation \* \(kernel - 1\) \/ 2/);
+  refuses(() => k.maxPool2d(image, { kernelSize: 2, return_indices: true }), /ends in WithIndices/);
+  refuses(() => k.gridSample(image, k.zeros([1, 2, 6, 6])), /permute its coordinates to the end/);
+});
+
+test('a builder can be spread as JSON only', () => {
+  const builder = new k.GridSampleFuncOptions().paddingMode('border');
+  refuses(() => k.gridSample(x, outside, { ...builder }), /spread builder\.toJSON\(\)/);
+  assert.equal(k.gridSample(x, outside, { ...builder.toJSON() }).item(), 3);
 });

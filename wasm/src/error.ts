@@ -59,13 +59,19 @@ function editDistance(a: string, b: string): number {
   return row[b.length] ?? 0;
 }
 
+/** For keys that are not misspelt, in lower case and without underscores. */
+const ADVICE = new Map([
+  ['returnindices', 'use the form that ends in WithIndices'],
+  // Embind's record of a builder.
+  ['$$', 'spread builder.toJSON(), not the builder'],
+]);
+
 /** @internal */
 export function unknownOption(key: string, known: readonly string[]): string {
   const plain = key.slice(0, MAX_TEXT).replaceAll('_', '').toLowerCase();
-  if (plain === 'returnindices') return `unknown option ${describe(key)}; call the form that ends in WithIndices`;
   const distance = (name: string): number => editDistance(plain, name.toLowerCase());
   const [nearest] = known.filter((name) => distance(name) <= 2).sort((a, b) => distance(a) - distance(b));
-  const advice = nearest ? `did you mean "${nearest}"?` : `the options are ${known.join(', ')}`;
+  const advice = ADVICE.get(plain) ?? (nearest ? `did you mean "${nearest}"?` : `the options are ${known.join(', ')}`);
   return `unknown option ${describe(key)}; ${advice}`;
 }
 

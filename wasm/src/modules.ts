@@ -20,14 +20,24 @@ export interface ForwardOptions {
   outputSize?: readonly number[] | null | undefined;
 }
 
+abstract class Module {
+  abstract toString(): string;
+
+  /** @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return this.toString();
+  }
+}
+
 /** A module that is nothing but its options. */
-abstract class StatelessModule<Options> {
+abstract class StatelessModule<Options> extends Module {
   /** The module's own builder: setting an option on it changes the module. */
   readonly options: Options;
   readonly #name: string;
 
   /** @internal */
   constructor(name: string, Class: new () => Options, args: readonly unknown[]) {
+    super();
     this.#name = name;
     this.options = buildOptions(Class, name, args);
     // Refuses at once if a required option is missing.
@@ -85,7 +95,7 @@ export class PoissonNLLLoss extends StatelessModule<PoissonNLLLossOptions> {
  * A transposed convolution that keeps its weight, packed, in WebAssembly memory until `dispose()` is called. The weight
  * and bias start from PyTorch's default distribution.
  */
-export class ConvTranspose2d {
+export class ConvTranspose2d extends Module {
   /** The options that the layer was made with. They can be read, not set. */
   readonly options: ConvTranspose2dOptions;
   readonly #layer: Resident;
@@ -93,6 +103,7 @@ export class ConvTranspose2d {
   constructor(options: ConvTranspose2dOptionsLike);
   constructor(inChannels: number, outChannels: number, kernelSize: number | readonly number[]);
   constructor(...args: unknown[]) {
+    super();
     const fixed = 'the options of a ConvTranspose2d are fixed; make a new module';
     this.options = buildOptions(ConvTranspose2dOptions, 'ConvTranspose2d', args, fixed);
     this.#layer = new Resident(call('ConvTranspose2d', { options: this.options }));

@@ -63,6 +63,11 @@ export class Tensor<D extends DType = DType> {
     this.data = (clamped ? new Uint8Array(own.buffer, own.byteOffset, own.length) : own) as DataArrays[D];
   }
 
+  /** @internal How a subpath reaches the running module. A shared chunk would cost every page one more round trip. */
+  static get [Symbol.for('kernlet.call')](): unknown {
+    return call;
+  }
+
   /** @internal */
   static blockOf(value: object): Block | undefined {
     return #block in value ? value.#block : undefined;

@@ -27,9 +27,16 @@ void copy(const BoxCopy& job) {
     return;
   }
   for_each_row(box, [&](ptrdiff_t from, float* target) {
-    for (ptrdiff_t i = 0; i < box.columns; ++i) {
-      target[i * box.target_steps.column] = box.source[from + i * box.source_steps.column];
+    const float* source = box.source + from;
+    const auto copy_one = [&](ptrdiff_t i) {
+      target[i * box.target_steps.column] = source[i * box.source_steps.column];
+    };
+    ptrdiff_t i = 0;
+    for (; i + 4 <= box.columns; i += 4) {
+      KERNLET_UNROLL
+      for (int more = 0; more < 4; ++more) copy_one(i + more);
     }
+    for (; i < box.columns; ++i) copy_one(i);
   });
 }
 

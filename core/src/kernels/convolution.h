@@ -42,6 +42,10 @@ struct ConvProduct {
   float* results;
 };
 
+/// One block of a product, over `count` of its runs.
+using MultiplyBlock = void(const ConvProduct&, const ConvBlock&, const float* weights, const std::int32_t* runs,
+                           std::ptrdiff_t count);
+
 /// One phase of one output channel, for a kernel that computes it straight into the output.
 struct ConvPhase {
   const float* staged;

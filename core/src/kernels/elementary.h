@@ -18,27 +18,34 @@ KERNLET_INLINE Floats polynomial(Floats x) {
   return sum;
 }
 
-KERNLET_INLINE Floats exp(Floats x) {
-  const bool ordinary = xsimd::all(x * x < constant<86.0F * 86.0F>());
-  if (!ordinary) [[unlikely]] {
-    x = keep_min(keep_max(x, constant<-105.0F>()), constant<90.0F>());
-  }
-  // exp(x) = 2^n exp(r)
-  const Floats biased = xsimd::fma(x, constant<1.44269504F>(), constant<kRoundingBias>());
+/// exp(x) over 2^n, where `biased` gets n in its low bits.
+KERNLET_INLINE Floats exp_mantissa(Floats x, Floats& biased) {
+  biased = xsimd::fma(x, constant<1.44269504F>(), constant<kRoundingBias>());
   const Floats n = biased - constant<kRoundingBias>();
   const Floats r = xsimd::fma(n, constant<-kLn2Low>(), xsimd::fma(n, constant<-kLn2High>(), x));
   // Even and odd powers apart, for two short chains instead of a long one.
   const Floats r2 = r * r;
   const Floats series = xsimd::fma(polynomial<0.00836873613F, 0.166665211F>(r2), r,
                                    polynomial<0.00138145592F, 0.041668389F, 0.49999994F>(r2));
-  const Floats exp_r = xsimd::fma(series, r2, r) + constant<1.0F>();
-  if (ordinary) [[likely]] {
-    return from_bits(bits_of(exp_r) + (bits_of(biased) << 23));
-  }
+  return xsimd::fma(series, r2, r) + constant<1.0F>();
+}
+
+/// For x whose square is below this.
+inline constexpr float kOrdinaryExpSquared = 86.0F * 86.0F;
+
+KERNLET_INLINE Floats exp_of_ordinary(Floats x) {
+  Floats biased;
+  const Floats mantissa = exp_mantissa(x, biased);
+  return from_bits(bits_of(mantissa) + (bits_of(biased) << 23));
+}
+
+KERNLET_INLINE Floats exp(Floats x) {
+  Floats biased;
+  const Floats mantissa = exp_mantissa(keep_min(keep_max(x, constant<-105.0F>()), constant<90.0F>()), biased);
   // In two factors, so that the product overflows, or goes subnormal, as the true value does.
-  const Ints exponent = nearest_int(n);
+  const Ints exponent = bits_of(biased) + int_constant<2 * 127>();
   const Ints half = exponent >> 1;
-  return exp_r * from_bits((half + Ints(127)) << 23) * from_bits((exponent - half + Ints(127)) << 23);
+  return mantissa * from_bits(half << 23) * from_bits((exponent - half) << 23);
 }
 
 /// log(x * 2^extra), for positive normal x.

@@ -170,13 +170,15 @@ KERNLET_INLINE void transpose_in_place(float* square) {
 }
 
 /// a * b + c without rounding the product, also where that takes a detour through doubles.
-KERNLET_INLINE Floats exact_multiply_add(Floats a, float b, float c) {
+KERNLET_INLINE Floats exact_multiply_add(Floats a, Floats b, Floats c) {
   if constexpr (kFusesMultiplyAdd) {
-    return xsimd::fma(a, Floats(b), Floats(c));
+    return xsimd::fma(a, b, c);
   } else {
     using Narrow = float __attribute__((vector_size(sizeof(Floats))));
     using Wide = double __attribute__((vector_size(2 * sizeof(Floats))));
-    const Wide sum = __builtin_convertvector(__builtin_bit_cast(Narrow, a.data), Wide) * double{b} + double{c};
+    const Wide sum = __builtin_convertvector(__builtin_bit_cast(Narrow, a.data), Wide) *
+                         __builtin_convertvector(__builtin_bit_cast(Narrow, b.data), Wide) +
+                     __builtin_convertvector(__builtin_bit_cast(Narrow, c.data), Wide);
     return __builtin_bit_cast(Floats::register_type, __builtin_convertvector(sum, Narrow));
   }
 }

@@ -14,33 +14,46 @@ KERNLET_INLINE Floats stirling_term(Floats t) {
   return term & ones_where(t > constant<1.0F>());
 }
 
-template <bool LogInput, bool Full>
-KERNLET_INLINE Floats loss_at(Floats x, Floats t, Floats eps) {
-  const Floats loss = LogInput ? exp(x) - t * x : x - t * log(x + eps);
-  return Full ? loss + stirling_term(t) : loss;
-}
+/// Log rates are taken to be ordinary, which needs no test in the loop. A block in which one is not is done again.
+enum class Form : std::uint8_t { kRate, kOrdinaryLogRate, kAnyLogRate };
 
 /// `count` is a multiple of kLanes. Returns the sum of each lane's losses.
-template <bool LogInput, bool Full>
+template <Form Input, bool Full>
 Floats sum_losses(const float* input, const float* target, float* losses, ptrdiff_t count, float eps) {
   const Floats epsilons(eps);
   // In two levels, since a long run of like terms makes a float sum drift.
   constexpr ptrdiff_t kGroup = 16 * kLanes;
   Floats total(0.0F);
+  Floats largest_square(0.0F);
   for (ptrdiff_t i = 0; i < count;) {
     Floats sum(0.0F);
     for (const ptrdiff_t end = lesser(i + kGroup, count); i < end; i += kLanes) {
-      const Floats loss = loss_at<LogInput, Full>(load(input + i), load(target + i), epsilons);
+      const Floats x = load(input + i);
+      const Floats t = load(target + i);
+      Floats loss;
+      if constexpr (Input == Form::kRate) {
+        loss = x - t * log(x + epsilons);
+      } else {
+        loss = (Input == Form::kAnyLogRate ? exp(x) : exp_of_ordinary(x)) - t * x;
+      }
+      if constexpr (Full) loss += stirling_term(t);
       if (losses != nullptr) store(losses + i, loss);
       sum += loss;
+      largest_square = keep_max(largest_square, x * x);
     }
     total += sum;
+  }
+  if constexpr (Input == Form::kOrdinaryLogRate) {
+    if (xsimd::any(largest_square >= Floats(kOrdinaryExpSquared))) {
+      return sum_losses<Form::kAnyLogRate, Full>(input, target, losses, count, eps);
+    }
   }
   return total;
 }
 
-constexpr decltype(&sum_losses<false, false>) kByForm[2][2] = {{sum_losses<false, false>, sum_losses<false, true>},
-                                                               {sum_losses<true, false>, sum_losses<true, true>}};
+constexpr decltype(&sum_losses<Form::kRate, false>) kByForm[2][2] = {
+    {sum_losses<Form::kRate, false>, sum_losses<Form::kRate, true>},
+    {sum_losses<Form::kOrdinaryLogRate, false>, sum_losses<Form::kOrdinaryLogRate, true>}};
 
 float loss(const PoissonBlock& block) {
   const auto sum_of = kByForm[block.log_input][block.full];

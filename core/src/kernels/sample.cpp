@@ -84,6 +84,7 @@ struct Slice {
   /// Set only for the vectors that are `at_edge`.
   Floats used[Points::kMostVectors][4];
   bool at_edge[Points::kMostVectors];
+  bool meets_edge;
 };
 
 /// `layer` is 0 for an image, and 0 or 1 for the two slices around a point in a volume.
@@ -94,12 +95,13 @@ void find_corners(const SampleBlock& block, const Points& points, int layer, Sli
   const Floats last_y = last_pixel(block, 1);
   const Ints width(block.sizes[0]);
   const bool is_volume = block.axes == 3;
+  slice.meets_edge = false;
   for (int v = 0, count = points.vectors(); v < count; ++v) {
     const Floats x = points.along(0, v);
     const Floats y = points.along(1, v);
     Corners& corners = slice.corners[v];
-    slice.at_edge[v] = is_volume || !xsimd::all((x >= zero) & (x < last_x) & (y >= zero) & (y < last_y));
-    if (!slice.at_edge[v]) {
+    if (!is_volume && xsimd::all((x >= zero) & (x < last_x) & (y >= zero) & (y < last_y))) {
+      slice.at_edge[v] = false;
       const Floats left = xsimd::floor(x);
       const Floats top = xsimd::floor(y);
       const Floats across[] = {one - (x - left), x - left};
@@ -110,6 +112,7 @@ void find_corners(const SampleBlock& block, const Points& points, int layer, Sli
       continue;
     }
 
+    slice.at_edge[v] = slice.meets_edge = true;
     const Neighbours across = neighbours_of(x, last_x);
     Neighbours down = neighbours_of(y, last_y);
     Ints row = nearest_int(down.first);
@@ -129,43 +132,74 @@ void find_corners(const SampleBlock& block, const Points& points, int layer, Sli
   }
 }
 
+/// Some channels of a block, to be blended together.
+struct Channels {
+  const float* input;
+  float* output;
+  ptrdiff_t count;
+  ptrdiff_t input_plane;
+  ptrdiff_t output_plane;
+  ptrdiff_t row_below;
+};
+
+/// Calls `finish(output, corner values)` in each channel, for one vector of points.
+template <class Finish>
+KERNLET_INLINE void for_each_channel(const Channels& channels, const Corners& corners, ptrdiff_t start,
+                                     const Finish& finish) {
+  const float* input = channels.input;
+  float* output = channels.output + start;
+  for (ptrdiff_t left = channels.count;; input += channels.input_plane, output += channels.output_plane) {
+    finish(output, load_pairs(input, corners.offsets), load_pairs(input + channels.row_below, corners.offsets));
+    if (--left == 0) return;
+  }
+}
+
+KERNLET_INLINE Floats blend(FloatsPair top, FloatsPair bottom, const Corners& corners) {
+  return xsimd::fma(top.second, corners.weights[1], top.first * corners.weights[0]) +
+         xsimd::fma(bottom.second, corners.weights[3], bottom.first * corners.weights[2]);
+}
+
+/// `accumulate` is only for volumes, all of whose vectors count as at an edge.
 void blend_corners(const SampleBlock& block, const Points& points, const Slice& slice, ptrdiff_t first_channel,
                    bool accumulate) {
-  const ptrdiff_t channels = lesser(kChannelsAtOnce, block.channels - first_channel);
-  const ptrdiff_t input_plane = block.input_plane;
-  const ptrdiff_t output_plane = block.output_plane;
-  const ptrdiff_t row_below = block.sizes[1] > 1 ? block.sizes[0] : 0;
-  const float* const first_input = block.input + first_channel * input_plane;
-  float* const first_output = block.output + first_channel * output_plane;
-  for (ptrdiff_t channel = 0; channel < channels; ++channel) {
-    fetch_ahead(block, first_input + channel * input_plane, points.vectors(),
+  const Channels channels{
+      .input = block.input + first_channel * block.input_plane,
+      .output = block.output + first_channel * block.output_plane,
+      .count = lesser(kChannelsAtOnce, block.channels - first_channel),
+      .input_plane = block.input_plane,
+      .output_plane = block.output_plane,
+      .row_below = block.sizes[1] > 1 ? block.sizes[0] : 0,
+  };
+  const int vectors = points.vectors();
+  for (ptrdiff_t channel = 0; channel < channels.count; ++channel) {
+    fetch_ahead(block, channels.input + channel * channels.input_plane, vectors,
                 [&](int v) { return slice.corners[v].offsets[0]; });
   }
-  for (int v = 0, count = points.vectors(); v < count; ++v) {
+  // Inside and at an edge in loops of their own, which leaves the usual one enough registers.
+  const ptrdiff_t last_start = points.start(vectors - 1);
+  for (int v = 0; v < vectors; ++v) {
     prefetch(block.grid, 2 * (block.points + v * kLanes));
+    if (slice.at_edge[v]) continue;
     const Corners corners = slice.corners[v];
-    const bool at_edge = slice.at_edge[v];
+    for_each_channel(
+        channels, corners, lesser<ptrdiff_t>(v * kLanes, last_start),
+        [&](float* output, FloatsPair top, FloatsPair bottom) { store(output, blend(top, bottom, corners)); });
+  }
+  for (int v = 0; v < vectors && slice.meets_edge; ++v) {
+    if (!slice.at_edge[v]) continue;
+    const Corners corners = slice.corners[v];
+    const Floats* const used = slice.used[v];
     const ptrdiff_t start = points.start(v);
-    for (ptrdiff_t channel = 0; channel < channels; ++channel) {
-      const float* const input = first_input + channel * input_plane;
-      float* const output = first_output + channel * output_plane + start;
-      auto [top_left, top_right] = load_pairs(input, corners.offsets);
-      auto [bottom_left, bottom_right] = load_pairs(input + row_below, corners.offsets);
-      if (at_edge) {
-        top_left &= slice.used[v][0];
-        top_right &= slice.used[v][1];
-        bottom_left &= slice.used[v][2];
-        bottom_right &= slice.used[v][3];
-      }
-      Floats sum = xsimd::fma(top_right, corners.weights[1], top_left * corners.weights[0]) +
-                   xsimd::fma(bottom_right, corners.weights[3], bottom_left * corners.weights[2]);
+    for_each_channel(channels, corners, start, [&](float* output, FloatsPair top, FloatsPair bottom) {
+      Floats sum = blend({top.first & used[0], top.second & used[1]}, {bottom.first & used[2], bottom.second & used[3]},
+                         corners);
       if (accumulate) {
         // Lanes that overlap the vector before already hold their whole sum.
         const Floats fresh_from(static_cast<float>(v * kLanes - start));
         sum = load(output) + (sum & ones_where(xsimd::to_float(lane_numbers()) >= fresh_from));
       }
       store(output, sum);
-    }
+    });
   }
 }
 
@@ -183,10 +217,25 @@ bool bilinear(const SampleBlock& block) {
   return true;
 }
 
+void affine_row(const AffineRow& job) {
+  const AffineRow row = job;
+  const float theta[2][3] = {{row.theta[0], row.theta[1], row.theta[2]}, {row.theta[3], row.theta[4], row.theta[5]}};
+  for_each_vector(row.width, [&](ptrdiff_t i) {
+    const auto along = [&](const float* factors) {
+      return exact_multiply_add(Floats(row.y), Floats(factors[1]), load(row.xs + i) * factors[0]) + factors[2];
+    };
+    const Floats x = along(theta[0]);
+    const Floats y = along(theta[1]);
+    store(row.points + 2 * i, xsimd::zip_lo(x, y));
+    store(row.points + 2 * i + kLanes, xsimd::zip_hi(x, y));
+  });
+}
+
 }  // namespace
 
 bool bicubic(const SampleBlock& block);
 
-extern const SampleKernels kSample{.nearest = nearest, .bilinear = bilinear, .bicubic = bicubic};
+extern const SampleKernels kSample{
+    .nearest = nearest, .bilinear = bilinear, .bicubic = bicubic, .affine_row = affine_row};
 
 }  // namespace kernlet::kernels::KERNLET_TARGET

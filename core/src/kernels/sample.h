@@ -31,11 +31,22 @@ struct SampleBlock {
   std::int32_t drift = 0;
 };
 
-/// Each returns false, having written nothing, for points in a volume that are not finite or are far outside it.
+/// One row of an image's affine grid, of at least kFewestSamplePoints.
+struct AffineRow {
+  /// 2 x 3.
+  const float* theta;
+  const float* xs;
+  float y;
+  float* points;
+  std::ptrdiff_t width;
+};
+
+/// The samplers return false, having written nothing, for points in a volume that are not finite or are far outside it.
 struct SampleKernels {
   bool (*nearest)(const SampleBlock&);
   bool (*bilinear)(const SampleBlock&);
   bool (*bicubic)(const SampleBlock&);
+  void (*affine_row)(const AffineRow&);
 };
 
 }  // namespace kernlet::kernels

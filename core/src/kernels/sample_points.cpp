@@ -13,7 +13,7 @@ bool Points::locate(const SampleBlock& block, bool exact) {
     const float scales[] = {scale(0), scale(1)};
     const auto to_pixels = [&](Floats coordinate, int axis) {
       const Floats moved = coordinate + constant<1.0F>();
-      return exact && !kFusesMultiplyAdd ? exact_multiply_add(moved, scales[axis], shift)
+      return exact && !kFusesMultiplyAdd ? exact_multiply_add(moved, Floats(scales[axis]), Floats(shift))
                                          : xsimd::fma(moved, Floats(scales[axis]), Floats(shift));
     };
     for (int v = 0, count = vectors_; v < count; ++v) {

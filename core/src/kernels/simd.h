@@ -92,10 +92,18 @@ KERNLET_INLINE void fetch(const float* address) {
 }
 
 /// Calls `body(start)` for vectors of `Width` that cover [0, count). The last may overlap the one before it,
-/// so `count` must be at least `Width`.
+/// so `count` must be 0 or at least `Width`.
 template <int Width = kLanes, class Body>
 KERNLET_INLINE void for_each_vector(ptrdiff_t count, const Body& body) {
-  for (ptrdiff_t start = 0; start < count; start += Width) body(lesser(start, count - Width));
+  if (count < Width) return;
+  for (ptrdiff_t start = 0, last = count - Width;;) {
+    body(start);
+    start += Width;
+    if (start <= last) [[likely]]
+      continue;
+    if (start == count) return;
+    start = last;
+  }
 }
 
 /// The bits of a float or an integer, as a template argument.

@@ -2,6 +2,7 @@
 
 #include "geometry/sample_axis.h"
 #include "runtime/buffer.h"
+#include "runtime/instruction_set.h"
 #include "runtime/parallel.h"
 
 namespace kernlet {
@@ -31,6 +32,13 @@ void fill_grid(const T* thetas, bool align_corners, const Tensor& grid) {
           const T y = geometry::base_grid_coordinate<T>(row % height, height, align_corners);
           const T z = geometry::base_grid_coordinate<T>(row / height % depth, depth, align_corners);
           T* point = output + row * width * Axes;
+          if constexpr (std::is_same_v<T, float> && Axes == 2) {
+            if (width >= kernels::kFewestSamplePoints) {
+              runtime::kernel_table().sample->affine_row(
+                  {thetas + row / height * 6, xs, y, point, geometry::offset(width)});
+              continue;
+            }
+          }
           for (const T x : std::span(xs, geometry::offset(width))) {
             for (int i = 0; i < Axes; ++i) {
               // In the order of PyTorch's matrix product, since the last bit decides nearest's ties.

@@ -2,9 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { ScriptError } from '../../../scripts/lib/process.mjs';
-import { work, type Workload } from '../workloads.ts';
+import { count, work, type Workload } from '../workloads.ts';
 import { disagreement } from './check.ts';
-import type { Contestant, Entrant } from './protocol.ts';
+import type { Command, Contestant, Entrant } from './protocol.ts';
 
 /** Milliseconds for one call. */
 export interface Timing {
@@ -14,7 +14,7 @@ export interface Timing {
 
 export interface Row {
   workload: Workload;
-  /** By `label(entrant, form)`; the limits are under 'multiply-add' and 'copy'. */
+  /** By `label(entrant, form)`; the limits are under 'multiply-add', 'copy' and 'transfer'. */
   times: Record<string, Timing>;
 }
 
@@ -32,7 +32,7 @@ export interface Lane {
 }
 
 export const paceOf = (quick: boolean, threads = 1): Pace => ({
-  ...(quick ? { rounds: 3, batchMs: 8, warmUpMs: 30 } : { rounds: 9, batchMs: 15, warmUpMs: 60 }),
+  ...(quick ? { rounds: 3, batchMs: 8, warmUpMs: 30 } : { rounds: 21, batchMs: 15, warmUpMs: 60 }),
   pauseMs: threads > 1 ? 6 : 0,
 });
 
@@ -48,8 +48,12 @@ export function bestOf({ times }: Row, entrant: Entrant, form?: string): number 
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
+export function preparation(entrant: Entrant, workload: Workload, form: string, slot: string): Command {
+  return { action: 'prepare', slot, workload, form, files: entrant.files?.(workload, form) ?? [] };
+}
+
 export async function enter(contestant: Contestant, entrant: Entrant, workload: Workload, form: string, slot: string) {
-  await contestant.send({ action: 'prepare', slot, workload, form, files: entrant.files?.(workload, form) ?? [] });
+  await contestant.send(preparation(entrant, workload, form, slot));
   return { contestant, slot };
 }
 
@@ -83,8 +87,12 @@ export async function race(lanes: Lane[], pace: Pace): Promise<Record<string, Ti
 }
 
 /** Runs `body` on a newly started contestant. */
-export async function withFresh<T>(entrant: Entrant, body: (contestant: Contestant) => Promise<T>): Promise<T> {
-  const contestant = await entrant.start();
+export async function withFresh<T>(
+  entrant: Entrant,
+  body: (contestant: Contestant) => Promise<T>,
+  first?: Command[],
+): Promise<T> {
+  const contestant = await entrant.start(first);
   try {
     return await body(contestant);
   } finally {
@@ -125,13 +133,20 @@ export async function compare(workloads: Workload[], entrants: Entrant[], pace: 
       await checkOutputs(workload, entered);
 
       const lanes: Lane[] = entered;
-      const { flops, bytes } = work(workload);
+      const { flops, bytes, resultBytes } = work(workload);
       for (const form of ['multiply-add', 'copy'] as const) {
         const amount = form === 'copy' ? bytes : flops;
         if (!limits || amount === 0) continue;
         const contestant = await started(limits);
         await contestant.send({ action: 'limit', slot: form, form, amount });
         lanes.push({ contestant, slot: form });
+      }
+      if (limits?.transfers) {
+        const contestant = await started(limits);
+        // A convolution is compared as a module, which holds its weight.
+        const bytesIn = workload.op === 'convTranspose2d' ? 4 * count(workload.input) : bytes - resultBytes;
+        await contestant.send({ action: 'transfer', slot: 'transfer', bytesIn, bytesOut: resultBytes });
+        lanes.push({ contestant, slot: 'transfer' });
       }
       rows.push({ workload, times: await race(lanes, pace) });
       for (const contestant of running.values()) await contestant.send({ action: 'clear' });

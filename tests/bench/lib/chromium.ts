@@ -62,25 +62,30 @@ async function openPage(
   origin: string,
   sink: Awaited<ReturnType<typeof openSink>>,
   name: string,
-  threads: number,
+  commands: Command[],
 ): Promise<Contestant> {
   const page = await context.newPage();
   await page.addInitScript(WATCH_MEMORIES);
   await page.goto(origin);
-  async function send(command: Command): Promise<unknown> {
-    const text = JSON.stringify(command);
+  /** Timed in the page, which leaves out the round trip to it. Gives the first command's answer. */
+  async function obey(list: Command[]): Promise<{ answer: unknown; ms: number }> {
+    const text = JSON.stringify(list);
     const timer = setTimeout(() => void page.close({ reason: `${name} did not answer ${text}` }), PATIENCE_MS);
-    const answer = page.evaluate(`import('/build/bench/site/${name}.js').then((page) => page.default(${text}))`);
-    return answer.finally(() => clearTimeout(timer));
+    const outcome = page.evaluate<{ answer: unknown; ms: number }>(`(async () => {
+      const [began, answers] = [performance.now(), []];
+      const page = await import('/build/bench/site/${name}.js');
+      for (const command of ${text}) answers.push(await page.default(command));
+      return { answer: answers[0], ms: performance.now() - began };
+    })()`);
+    return outcome.finally(() => clearTimeout(timer));
   }
-  // The first evaluation in a page also installs Playwright's helpers, which is not the library's time.
-  // The pause lets the browser finish opening the tab.
-  await page.evaluate('new Promise((resolve) => setTimeout(resolve, 100))');
-  const began = performance.now();
-  const version = (await send({ action: 'start', threads })) as string | undefined;
+  const send = async (command: Command) => (await obey([command])).answer;
+  // Lets the browser finish opening the tab, which is not the library's time.
+  await page.evaluate('new Promise((resolve) => setTimeout(resolve, 300))');
+  const { answer, ms } = await obey(commands);
   return {
-    version,
-    startMs: performance.now() - began,
+    version: answer as string | undefined,
+    startMs: ms,
     send,
     output: (slot) => send({ action: 'save', slot, to: sink.url }).then(sink.latest),
     peakBytes: () => page.evaluate<number>('wasmBytes()'),
@@ -91,7 +96,10 @@ async function openPage(
 export interface Chromium {
   version: string;
   /** Isolation gives threads and a finer clock. Peers go without: some would start workers unasked. */
-  open(page: string, options?: { isolated?: boolean; threads?: number }): Promise<Contestant>;
+  open(
+    page: string,
+    options?: { isolated?: boolean; threads?: number; first?: Command[] | undefined },
+  ): Promise<Contestant>;
 }
 
 export async function withChromium(body: (chromium: Chromium) => Promise<void>): Promise<void> {
@@ -103,8 +111,8 @@ export async function withChromium(body: (chromium: Chromium) => Promise<void>):
     await context.newPage();
     await body({
       version: `Chromium ${browser.version()}`,
-      open: (page, { threads = 1, isolated = threads > 1 } = {}) =>
-        openPage(context, (isolated ? isolating : plain).origin, sink, page, threads),
+      open: (page, { threads = 1, isolated = threads > 1, first = [] } = {}) =>
+        openPage(context, (isolated ? isolating : plain).origin, sink, page, [{ action: 'start', threads }, ...first]),
     });
   } finally {
     await browser.close();

@@ -20,7 +20,12 @@ const settings = {
 
 export const asFloats = (bytes: Uint8Array): Float32Array => new Float32Array(new Uint8Array(bytes).buffer);
 
-export async function startProgram(program: string, args: string[], threads = 1): Promise<Contestant> {
+export async function startProgram(
+  program: string,
+  args: string[],
+  threads = 1,
+  first: Command[] = [],
+): Promise<Contestant> {
   const began = performance.now();
   const child = spawn(program, args, { env: { ...process.env, ...settings } });
   let log = '';
@@ -38,6 +43,7 @@ export async function startProgram(program: string, args: string[], threads = 1)
   }
 
   const version = (await send({ action: 'start', threads })) as string | null;
+  for (const command of first) await send(command);
   return {
     version: version ?? undefined,
     startMs: performance.now() - began,
@@ -60,6 +66,6 @@ export async function startProgram(program: string, args: string[], threads = 1)
 
 export const nativeKernlet = (name: string, threads = 1): Entrant => ({
   name,
-  start: () => startProgram(builtFile('native', 'kernlet_contestant'), [], threads),
+  start: (first) => startProgram(builtFile('native', 'kernlet_contestant'), [], threads, first),
   forms: ({ op, backward }) => (op === 'convTranspose2d' && !backward ? ['function', 'module'] : ['function']),
 });

@@ -8,6 +8,8 @@ export type Command =
   | { action: 'prepare'; slot: string; workload: Workload; form: string; files: string[] }
   /** Sets up `amount` flops of multiply-adds, or a copy that reads and writes `amount` bytes in all. */
   | { action: 'limit'; slot: string; form: 'multiply-add' | 'copy'; amount: number }
+  /** Sets up the copies of a plain call alone: bytes into the heap, and out of it to a new array. Pages only. */
+  | { action: 'transfer'; slot: string; bytesIn: number; bytesOut: number }
   /** Calls once and writes the results, in PyTorch's layout, one after another as float32. */
   | { action: 'save'; slot: string; to: string }
   /** Answers with the milliseconds that so many calls took. */
@@ -18,7 +20,7 @@ export type Command =
 
 export interface Contestant {
   version: string | undefined;
-  /** How long the library took to load. */
+  /** How long the library took to load, and to obey the commands that it was started with. */
   startMs: number;
   send(command: Command): Promise<unknown>;
   output(slot: string): Promise<Float32Array>;
@@ -30,10 +32,12 @@ export interface Contestant {
 /** A library in a comparison. */
 export interface Entrant {
   name: string;
-  start(): Promise<Contestant>;
+  start(first?: Command[]): Promise<Contestant>;
   /** The ways in which it can run a workload; none if it cannot. */
   forms(workload: Workload): string[];
   files?(workload: Workload, form: string): string[];
+  /** Whether its plain tensors are copied in and out. */
+  transfers?: boolean;
   /** How far its quantized codes may be from TensorFlow's. */
   codeError?: number;
 }

@@ -1,7 +1,7 @@
 // The parts of a report that the native and the browser benchmark have in common.
 import { work, type Workload } from '../workloads.ts';
-import { bestOf, enter, median, type Row, withFresh } from './arena.ts';
-import type { Entrant } from './protocol.ts';
+import { bestOf, median, preparation, type Row, withFresh } from './arena.ts';
+import type { Command, Contestant, Entrant } from './protocol.ts';
 import { digits, every, type Figure, mebibytes, percent, type Table, type Target, times } from './report.ts';
 
 export interface Section {
@@ -74,18 +74,17 @@ export async function coldStarts(
     for (const start of starts) {
       const { entrant } = start;
       const [small, large] = choose(entrant);
-      await withFresh(entrant, async (contestant) => {
-        const callOnce = async (workload: Workload) => {
-          await enter(contestant, entrant, workload, entrant.forms(workload)[0] ?? '', workload.name);
-          await contestant.send({ action: 'time', slot: workload.name, calls: 1 });
-        };
-        const began = performance.now();
-        await callOnce(small);
-        start.samples.push(contestant.startMs + performance.now() - began);
+      const callOnce = (workload: Workload): Command[] => [
+        preparation(entrant, workload, entrant.forms(workload)[0] ?? '', workload.name),
+        { action: 'time', slot: workload.name, calls: 1 },
+      ];
+      const measure = async (contestant: Contestant) => {
+        start.samples.push(contestant.startMs);
         if (repeat > 0) return;
-        await callOnce(large);
+        for (const command of callOnce(large)) await contestant.send(command);
         start.peakBytes = await contestant.peakBytes();
-      });
+      };
+      await withFresh(entrant, measure, callOnce(small));
     }
   }
   return {

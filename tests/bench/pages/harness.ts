@@ -35,6 +35,14 @@ async function time(runner: Runner, calls: number): Promise<number> {
   return performance.now() - began;
 }
 
+function transfer(bytesIn: number, bytesOut: number): () => unknown {
+  const [input, heap] = [new Uint8Array(bytesIn).fill(1), new Uint8Array(bytesIn + bytesOut).fill(1)];
+  return () => {
+    heap.set(input);
+    return heap.slice(bytesIn);
+  };
+}
+
 const post = (url: string, floats: Float32Array<ArrayBuffer>): Promise<unknown> =>
   fetch(url, { method: 'POST', body: new Blob([floats]) });
 
@@ -61,6 +69,9 @@ export function harness(library: Library, save = post): (command: Command) => Pr
       case 'limit':
         if (!library.limit) throw new Error('This contestant does not measure limits.');
         slots.set(command.slot, { run: await library.limit(command.form, command.amount), read: () => [] });
+        break;
+      case 'transfer':
+        slots.set(command.slot, { run: transfer(command.bytesIn, command.bytesOut), read: () => [] });
         break;
       case 'save':
         await save(command.to, asFloats(await runnerOf(command).read()));

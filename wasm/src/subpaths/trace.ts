@@ -1,14 +1,16 @@
 // Where one output element comes from. Each function takes its operator's arguments, and `index`, the element's flat
 // position in the result. All positions are flat and row-major. A trace runs the whole operator once, so it refuses
 // what the operator refuses, and its `value` is the operator's own.
-import { call } from '../call.js';
+import type { call as Call } from '../call.js';
 import type {
   AdaptiveMaxPool2dFuncOptionsLike,
   ConvTranspose2dFuncOptionsLike,
   GridSampleFuncOptionsLike,
   PoissonNLLLossOptionsLike,
 } from '../generated/options.js';
-import type { TensorLike } from '../tensor.js';
+import { Tensor, type TensorLike } from '../index.js';
+
+const call = Reflect.get(Tensor, Symbol.for('kernlet.call')) as typeof Call;
 
 export interface SampleAxis {
   /** From the grid: -1 to 1 spans the input. */

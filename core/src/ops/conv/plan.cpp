@@ -36,8 +36,10 @@ Tiling tiling_of(const Plan& plan, std::int64_t images, std::int64_t rows, std::
 Tiling choose_tiling(const Plan& plan) {
   const ConvPhases& down = plan.rows;
   const ConvPhases& across = plan.columns;
+  // Phases that are not interleaved as vectors each pass over the output, which should then be in the cache too.
+  const std::int64_t passes = across.output_stride > 2 ? plan.output_phases() : 0;
   const std::int64_t area = plan.is_direct
-                                ? kDirectBudget / plan.staged_planes()
+                                ? kDirectBudget / (plan.staged_planes() + passes)
                                 : std::min(kStagedBudget / plan.staged_planes(), kResultBudget / plan.result_planes());
   const std::int64_t image_area = (down.positions + down.reach) * (across.positions + across.reach);
   // Stretching to a single tile saves reading the weights twice.
@@ -105,7 +107,7 @@ void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_o
   const std::int64_t phases = alike.row_phases * alike.column_phases;
   const std::int64_t rows = channels * phases;
   for (std::int64_t row = 0; row < rows;) {
-    const std::int64_t count = even_part(rows - row, kernels::kBlockRows);
+    const std::int64_t count = plan.is_direct ? 1 : even_part(rows - row, kernels::kBlockRows);
     const std::int64_t first_source = std::ssize(chunk.order.sources);
     chunk.order.sources.resize(first_source + taps * count);
     chunk.order.block_sizes.push_back(static_cast<std::int32_t>(taps * count));
@@ -153,9 +155,8 @@ void add_alike_phases(Plan& plan, const AlikePhases& alike) {
 }
 
 bool suits_direct(const Convolution& conv) {
-  const geometry::ConvAxis& across = conv.columns;
-  if (conv.out_channels != 1 || conv.in_channels * conv.kernel_plane() > kMostDirectDepth) return false;
-  return across.coarse >= kRunLength && (!conv.transposed || across.stride <= 2);
+  return conv.out_channels < kernels::kBlockRows && conv.weight_group_step() <= kMostDirectDepth &&
+         conv.columns.coarse >= kRunLength;
 }
 
 }  // namespace
@@ -167,8 +168,7 @@ std::optional<Plan> plan_convolution(const Convolution& conv) {
   const auto phases_of = [&](const geometry::ConvAxis& axis) {
     return conv.transposed ? geometry::transposed_phases(axis, line_up) : geometry::forward_phases(axis);
   };
-  Plan plan{conv, phases_of(conv.rows), phases_of(conv.columns), false, {}, 0, {}, {}, {}};
-  plan.is_direct = is_direct && !plan.columns.has_gaps();
+  Plan plan{conv, phases_of(conv.rows), phases_of(conv.columns), is_direct, {}, 0, {}, {}, {}};
   const auto staged_side = [](const ConvPhases& axis) { return static_cast<double>(axis.positions + axis.reach); };
   if (plan.output_phases() == 0 || plan.staged_planes() == 0 ||
       conv.weight_out_step() > kMostAddressable / kChunkChannels ||

@@ -41,8 +41,8 @@ struct Plan {
   Convolution conv;
   geometry::ConvPhases rows;
   geometry::ConvPhases columns;
-  /// A lone output channel with few taps, as in a depthwise layer, is computed straight into the output.
-  /// Each of its phases is a block, and all input channels are one slice.
+  /// Few output channels with few taps, as in a depthwise layer, are computed straight into the output, or through one
+  /// plane if their cells are spread out. Each phase of each is a block, and all input channels are one slice.
   bool is_direct;
   Tiling tiling;
   std::int64_t slice_channels;
@@ -55,7 +55,7 @@ struct Plan {
   std::int64_t input_phases() const { return std::ssize(rows.input_origins) * std::ssize(columns.input_origins); }
   std::int64_t output_phases() const { return std::ssize(rows.phases) * std::ssize(columns.phases); }
   std::int64_t staged_planes() const { return conv.in_channels * input_phases(); }
-  std::int64_t result_planes() const { return is_direct ? 0 : channels_of(0) * output_phases(); }
+  std::int64_t result_planes() const { return is_direct ? 1 : channels_of(0) * output_phases(); }
   std::int64_t taps() const { return std::ssize(rows.taps) * std::ssize(columns.taps); }
 
   std::int64_t chunks() const { return geometry::ceil_div(conv.out_channels, kChunkChannels); }

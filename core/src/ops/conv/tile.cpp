@@ -175,17 +175,26 @@ void Tile::write_results(float* output, std::int64_t channel) const {
   }
 }
 
-void Tile::multiply_into(float* output, const float* packed_weights, float bias) const {
+void Tile::multiply_into(float* output, std::int64_t channel, const float* packed_weights, float bias) const {
+  const std::int64_t channels = plan_.conv.out_channels;
   for (const Move& move : moves_) {
     const auto phase = [&](int turn) -> kernels::ConvPhase {
-      // With one row to a block, weights and offsets run in step.
-      const kernels::ConvBlock& block = plan_.last_chunk.blocks[move.phases[turn]];
+      const kernels::ConvBlock& block = plan_.last_chunk.blocks[move.phases[turn] * channels];
+      const std::int64_t depth = block.taps * plan_.conv.in_channels;
       return {scratch_.data() + move.positions[turn], plan_.offsets.data() + block.first_offset,
-              packed_weights + block.first_offset, offset(block.taps * plan_.conv.in_channels)};
+              packed_weights + block.first_offset * channels + channel * depth, offset(depth)};
     };
     kernels::BoxCopy box = move.box;
     box.target = output + move.target;
-    kernels_.multiply_into(box, std::array{phase(0), phase(1)}.data(), move.phase_count, bias);
+    const bool is_spread = box.target_steps.column > move.phase_count;
+    kernels::BoxCopy computed = box;
+    if (is_spread) {
+      box.source = computed.target = results_;
+      computed.target_steps = box.source_steps;
+      computed.next_target = 0;
+    }
+    kernels_.multiply_into(computed, std::array{phase(0), phase(1)}.data(), move.phase_count, bias);
+    if (is_spread) kernels_.copy(box);
   }
 }
 
@@ -216,7 +225,7 @@ void Tile::multiply(std::int64_t chunk, std::int64_t first_channel, const float*
         output_ + (images_.first * conv.groups * conv.out_channels + first_output + channel) * conv.output_plane();
     if (plan_.rows.has_gaps() || plan_.columns.has_gaps()) fill_gaps(output, bias[channel]);
     if (plan_.is_direct) {
-      multiply_into(output, packed_weights, bias[channel]);
+      multiply_into(output, channel, packed_weights, bias[channel]);
     } else {
       write_results(output, channel);
     }

@@ -31,7 +31,7 @@ class Tile {
   void list_outputs();
   void fill_gaps(float* output, float bias) const;
   void write_results(float* output, std::int64_t channel) const;
-  void multiply_into(float* output, const float* packed_weights, float bias) const;
+  void multiply_into(float* output, std::int64_t channel, const float* packed_weights, float bias) const;
 
   /// A box to move from a channel's results to its output.
   struct Move {

@@ -1,0 +1,157 @@
+#pragma once
+
+#include "kernels/convolution_shared.h"
+
+// The innermost loops of a convolution: one block of rows over some runs.
+namespace kernlet::kernels::KERNLET_TARGET {
+
+#ifdef __wasm_relaxed_simd__
+
+inline constexpr bool kFusesSums = true;
+
+/// Stops Clang from moving a value's arithmetic down to its use, which would keep its operands alive.
+KERNLET_INLINE Floats in_order(Floats::register_type values) {
+  asm volatile("" : "+r"(values));
+  return values;
+}
+
+KERNLET_INLINE Floats add_product(Floats sum, Floats a, Floats b) {
+  return in_order(wasm_f32x4_relaxed_madd(a, b, sum));
+}
+
+/// Broadcasts floats in turn, a whole number of quads. V8 takes two instructions from memory, and one from a register.
+struct WeightReader {
+  KERNLET_INLINE Floats operator()(int at) {
+    using Quad = float __attribute__((vector_size(sizeof(Floats))));
+    if (at % 4 == 0) quad = in_order(load(weights + at));
+    return Floats(__builtin_bit_cast(Quad, quad.data)[at % 4]);
+  }
+
+  const float* weights;
+  Floats quad{};
+};
+
+#else
+
+inline constexpr bool kFusesSums = kFusesMultiplyAdd;
+
+KERNLET_INLINE Floats add_product(Floats sum, Floats a, Floats b) { return xsimd::fma(a, b, sum); }
+
+struct WeightReader {
+  KERNLET_INLINE Floats operator()(int at) const { return Floats(weights[at]); }
+
+  const float* weights;
+};
+
+#endif
+
+inline constexpr int kRunVectors = kRunLength / kLanes;
+
+inline constexpr int kTapsAtOnce = 4;
+
+/// With fused multiply-adds the loop's own instructions count, above all when the core's other thread is busy too.
+constexpr bool unrolls(int rows) { return kFusesSums && rows >= 3; }
+
+/// How many runs' sums fit in the registers, beside a run's inputs and a weight.
+constexpr int runs_in_registers(int rows) { return kFusesMultiplyAdd || rows == 1 ? 3 : 1; }
+
+/// A block with its addresses worked out. Little is left to do between one pass of the innermost loop and the next,
+/// which matters, as that loop's end is mispredicted and the multipliers have only a few dozen cycles queued.
+template <int Rows>
+struct Rowset {
+  const std::int32_t* offsets;
+  const std::int32_t* unrolled_end;
+  const std::int32_t* end;
+  const float* weights;
+  float* results[Rows];
+  float bias[Rows];
+  bool has_bias;
+};
+
+template <int Rows, int Runs>
+KERNLET_INLINE void multiply_runs(const Rowset<Rows>& rows, const float* staged, const ptrdiff_t* runs) {
+  constexpr int kVectors = Runs * kRunVectors;
+  const auto position = [&](int v) { return runs[v / kRunVectors] + v % kRunVectors * kLanes; };
+  Floats::register_type sums[Rows][kVectors];
+  KERNLET_UNROLL
+  for (int row = 0; row < Rows; ++row) {
+    KERNLET_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      sums[row][v] = rows.has_bias ? Floats(rows.bias[row]) : load(rows.results[row] + position(v));
+    }
+  }
+
+  const std::int32_t* offset = rows.offsets;
+  const float* weights = rows.weights;
+  const float* starts[Runs];
+  KERNLET_UNROLL
+  for (int run = 0; run < Runs; ++run) starts[run] = in_register(staged + runs[run]);
+  const auto add_tap = [&](int tap, auto&& weight_at) __attribute__((always_inline)) {
+    Floats::register_type inputs[kVectors];
+    KERNLET_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      inputs[v] = in_register(load_staged(starts[v / kRunVectors], offset[tap], v % kRunVectors));
+    }
+    KERNLET_UNROLL
+    for (int row = 0; row < Rows; ++row) {
+      const Floats weight = weight_at(tap * Rows + row);
+      KERNLET_UNROLL
+      for (int v = 0; v < kVectors; ++v) sums[row][v] = add_product(sums[row][v], inputs[v], weight);
+    }
+  };
+  if constexpr (unrolls(Rows)) {
+    for (; offset != rows.unrolled_end; offset += kTapsAtOnce, weights += kTapsAtOnce * Rows) {
+      WeightReader reader{weights};
+      KERNLET_UNROLL
+      for (int tap = 0; tap < kTapsAtOnce; ++tap) add_tap(tap, reader);
+    }
+  }
+  if (!unrolls(Rows) || offset != rows.end) {
+    do {
+      add_tap(0, [&](int at) { return Floats(weights[at]); });
+      weights += Rows;
+    } while (++offset != rows.end);
+  }
+
+  KERNLET_UNROLL
+  for (int row = 0; row < Rows; ++row) {
+    KERNLET_UNROLL
+    for (int v = 0; v < kVectors; ++v) store(rows.results[row] + position(v), Floats(sums[row][v]));
+  }
+}
+
+template <int Rows>
+void multiply_block(const ConvProduct& job, const ConvBlock& block, const float* weights, const std::int32_t* runs,
+                    ptrdiff_t count) {
+  Rowset<Rows> rows;
+  rows.offsets = job.offsets + block.first_offset;
+  const ptrdiff_t depth = block.taps * job.channels;
+  rows.unrolled_end = rows.offsets + (depth & -kTapsAtOnce);
+  rows.end = rows.offsets + depth;
+  rows.weights = weights;
+  rows.has_bias = job.bias != nullptr;
+  KERNLET_UNROLL
+  for (int row = 0; row < Rows; ++row) {
+    rows.results[row] = job.results + block.results[row];
+    rows.bias[row] = rows.has_bias ? job.bias[block.channels[row]] : 0;
+  }
+  const float* const staged = job.staged;
+  const std::int32_t* const end = runs + count;
+  if constexpr (runs_in_registers(Rows) == 3) {
+    // Of four, two and two are quicker than three and one.
+    for (; end - runs >= 3 && (Rows == 1 || end - runs != 4); runs += 3) {
+      const ptrdiff_t three[] = {runs[0], runs[1], runs[2]};
+      multiply_runs<Rows, 3>(rows, staged, three);
+    }
+    for (; Rows > 1 && end - runs >= 2; runs += 2) {
+      const ptrdiff_t two[] = {runs[0], runs[1]};
+      multiply_runs<Rows, 2>(rows, staged, two);
+    }
+  }
+  for (; runs != end; ++runs) {
+    const ptrdiff_t one = *runs;
+    multiply_runs<Rows, 1>(rows, staged, &one);
+  }
+}
+
+}  // namespace kernlet::kernels::KERNLET_TARGET

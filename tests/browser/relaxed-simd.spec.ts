@@ -1,0 +1,40 @@
+import { expect, test } from '@playwright/test';
+import { isolatedOrigin, plainOrigin } from '../../scripts/lib/server.mjs';
+
+// (1 + 2^-12)^2 - 1 is 2^-11 + 2^-24, whose last term is lost if the product is rounded first.
+const [FUSED, UNFUSED] = [2 ** -11 + 2 ** -24, 2 ** -11];
+
+const convolve = async ({ threads, channels }) => {
+  const { init, convTranspose2d, full } = await import('kernlet');
+  await init({ threads });
+  const [factor, bias] = [1 + 2 ** -12, full([channels], -1)];
+  const [input, weight] = [full([64, 1, 256, 7], factor), full([1, channels, 1, 1], factor)];
+  const values = new Set();
+  // Several calls, so that every thread has taken part.
+  for (let call = 0; call < 20; call++) {
+    for (const value of convTranspose2d(input, weight, { bias }).data) values.add(value);
+  }
+  return [...values];
+};
+
+for (const [threads, origin] of [
+  [1, plainOrigin],
+  [2, isolatedOrigin],
+] as const) {
+  test(`convolutions fuse their multiply-adds on each of ${threads} threads`, async ({ page }) => {
+    await page.goto(origin);
+    for (const channels of [3, 4]) expect(await page.evaluate(convolve, { threads, channels })).toEqual([FUSED]);
+  });
+}
+
+test('where the module with relaxed SIMD is refused, convolutions go without it', async ({ page }) => {
+  await page.addInitScript(() => {
+    WebAssembly.Module = new Proxy(WebAssembly.Module, {
+      construct() {
+        throw new WebAssembly.CompileError('unknown opcode');
+      },
+    });
+  });
+  await page.goto(plainOrigin);
+  expect(await page.evaluate(convolve, { threads: 1, channels: 4 })).toEqual([UNFUSED]);
+});
