@@ -17,7 +17,7 @@ struct Function {
 
 struct Registry {
   std::vector<Function> functions;
-  std::vector<std::pair<const char*, const OptionsType*>> options;
+  std::vector<std::pair<const char*, OptionsType*>> options;
 };
 
 Registry& registry() {
@@ -63,6 +63,7 @@ class Arguments {
         parameter->read(value, argument);
         ++made_;
       } else {
+        parameter->options->prepare();
         parameter->options->construct(argument);
         ++made_;
         Builder{parameter->options, argument}.read(value);
@@ -86,37 +87,50 @@ val call(std::uint32_t index) {
   });
 }
 
+/// In one string, with a space after each.
 val function_names() {
-  val names = val::array();
-  std::size_t count = 0;
-  for (const Function& function : registry().functions) names.set(count++, val(function.name));
-  return names;
+  std::string names;
+  for (const Function& function : registry().functions) names.append(function.name).append(" ");
+  return from_text(names);
 }
 
 val schema() {
   val classes = val::array();
   std::size_t count = 0;
   for (const auto& [name, type] : registry().options) {
+    type->prepare();
     classes.set(count++, record({{"name", name}, {"builder", type->name}, {"fields", describe_fields(*type)}}));
   }
   return classes;
 }
 
-}  // namespace
-
-bool detail::on_main_thread() { return emscripten_is_main_runtime_thread() != 0; }
-
-void detail::add_function(const char* name, const Signature& signature, AnyFunction function) {
-  if (!on_main_thread()) return;
-  for (const Parameter* parameter : signature.parameters) {
-    if (parameter != nullptr && parameter->options != nullptr) parameter->options->prepare();
+/// Registers the Embind class of this name, and gives its fields. Registering all at once would double the start-up
+/// time.
+val builder(const Value& name) {
+  for (const auto& [known, type] : registry().options) {
+    if (!name.equals(known)) continue;
+    type->prepare();
+    // Embind cannot recover from running out of memory halfway, so the little that it needs is tried first.
+    operator delete(operator new(4096));
+    if (const auto bind_class = std::exchange(type->bind_class, nullptr)) bind_class();
+    return describe_fields(*type);
   }
-  registry().functions.push_back({name, &signature, function});
+  refuse("the .wasm file is from another version of Kernlet");
 }
 
-void detail::add_options(OptionsType& type, const char* name, const char* alias) {
-  type.prepare();
+/// Embind runs every block of bindings again on each worker thread, where none is used.
+bool on_main_thread() { return emscripten_is_main_runtime_thread() != 0; }
+
+}  // namespace
+
+void detail::add_function(const char* name, const Signature& signature, AnyFunction function) {
+  if (on_main_thread()) registry().functions.push_back({name, &signature, function});
+}
+
+void detail::add_options(OptionsType& type, const char* name, const char* alias, void (*bind_class)()) {
+  if (!on_main_thread()) return;
   type.name = name;
+  type.bind_class = bind_class;
   registry().options.emplace_back(name, &type);
   if (alias != nullptr) registry().options.emplace_back(alias, &type);
 }
@@ -135,6 +149,7 @@ EMSCRIPTEN_BINDINGS(boundary) {
   emscripten::function("call", &call);
   emscripten::function("functionNames", &function_names);
   bind_function("schema", &schema);
+  bind_function("options", &builder);
 }
 
 }  // namespace kernlet::js

@@ -69,10 +69,8 @@ template <class Result, class... Parameters>
 inline constexpr Signature kSignature{&invoke<Result, Parameters...>,
                                       {&kParameter<std::remove_cvref_t<Parameters>>...}};
 
-/// Embind runs every block of bindings again on each worker thread, where none is used.
-bool on_main_thread();
 void add_function(const char* name, const Signature& signature, AnyFunction function);
-void add_options(OptionsType& type, const char* name, const char* alias);
+void add_options(OptionsType& type, const char* name, const char* alias, void (*bind_class)());
 
 /// A builder's method for one field. It sets the field if a value is offered, and otherwise reads it.
 struct FieldMethod {
@@ -86,6 +84,16 @@ struct BuilderOf : Builder {
   T value;
 };
 
+template <Options T>
+void bind_class() noexcept {
+  const OptionsType& type = options_type<T>;
+  const emscripten::class_<BuilderOf<T>, emscripten::base<Builder>> builder(type.name);
+  builder.constructor(+[] { return new (std::nothrow) BuilderOf<T>(); }, emscripten::allow_raw_pointers());
+  for (std::size_t index = 0; index < type.fields.size(); ++index) {
+    builder.template function<val(Builder&)>(type.fields[index].name.c_str(), FieldMethod{index});
+  }
+}
+
 }  // namespace detail
 
 /// Makes `function` callable as `call(name, { ...arguments })` of wasm/src/call.ts. Each argument is read, and the
@@ -96,19 +104,11 @@ void bind_function(const char* name, Result (*function)(Parameters...)) {
                        reinterpret_cast<detail::AnyFunction>(function));
 }
 
-/// Makes an Embind class of an options struct, with a method for each field. The build exports it, with its types,
-/// under `name` and `alias`. A struct that is not bound is still read from plain objects.
+/// Makes an Embind class of an options struct when it is first used, with a method for each field. The build exports
+/// it, with its types, under `name` and `alias`. A struct that is not bound is still read from plain objects.
 template <Options T>
 void bind_options(const char* name, const char* alias = nullptr) noexcept {
-  if (!detail::on_main_thread()) return;
-  OptionsType& type = options_type<T>;
-  detail::add_options(type, name, alias);
-
-  const emscripten::class_<detail::BuilderOf<T>, emscripten::base<Builder>> builder(name);
-  builder.constructor(+[] { return new (std::nothrow) detail::BuilderOf<T>(); }, emscripten::allow_raw_pointers());
-  for (std::size_t index = 0; index < type.fields.size(); ++index) {
-    builder.template function<val(Builder&)>(type.fields[index].name.c_str(), detail::FieldMethod{index});
-  }
+  detail::add_options(options_type<T>, name, alias, &detail::bind_class<T>);
 }
 
 }  // namespace kernlet::js

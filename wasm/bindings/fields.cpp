@@ -1,6 +1,7 @@
 #include "fields.h"
 
 #include <cstdlib>
+#include <memory>
 
 #include "host.h"
 
@@ -30,7 +31,8 @@ std::size_t find_field(const OptionsType& type, const Value& key) {
 [[noreturn]] void refuse_options(const OptionsType& type, const Value& value) {
   // Ported from Python, where the bias is an argument.
   for (const Field& field : type.fields) {
-    if (value.is_tensor() && field.type == &kFieldType<Tensor>) value.refuse("an object such as { " + field.name + " }");
+    if (value.is_tensor() && field.type == &kFieldType<Tensor>)
+      value.refuse("an object such as { " + field.name + " }");
   }
   value.refuse(type.name != nullptr ? std::string("a plain object or ") + type.name : "a plain object");
 }
@@ -38,12 +40,16 @@ std::size_t find_field(const OptionsType& type, const Value& key) {
 }  // namespace
 
 void OptionsType::prepare() {
-  if (defaults != nullptr) return;
-  void* made = operator new(size);
-  construct(made);
-  defaults = made;
-  fields = {new Field[kMaxFields], 0};
+  if (is_prepared) return;
+  // Any step may run out of memory, and is then tried again.
+  if (defaults == nullptr) {
+    std::unique_ptr<std::byte[]> made(new std::byte[size]);
+    construct(made.get());
+    defaults = made.release();
+  }
+  fields = {fields.data() != nullptr ? fields.data() : new Field[kMaxFields], 0};
   list_fields(*this);
+  is_prepared = true;
 }
 
 void OptionsType::add(const char* cpp_name, const char* help, const void* default_member, const FieldType& type) {
@@ -94,14 +100,14 @@ val describe_fields(const OptionsType& type) {
     const bool required = index < type.required;
     const void* default_member = static_cast<const char*>(type.defaults) + field.offset;
     fields.set(index, record({{"name", field.name},
-                           {"cppName", field.cpp_name},
-                           {"type", field.type->name},
-                           {"nullable", field.type->nullable},
-                           {"required", required},
-                           {"positional", index < type.positional},
-                           {"default", required ? val::null() : field.type->write(default_member)},
-                           {"help", field.help},
-                           {"choices", field.type->choices()}}));
+                              {"cppName", field.cpp_name},
+                              {"type", field.type->name},
+                              {"nullable", field.type->nullable},
+                              {"required", required},
+                              {"positional", index < type.positional},
+                              {"default", required ? val::null() : field.type->write(default_member)},
+                              {"help", field.help},
+                              {"choices", field.type->choices()}}));
   }
   return fields;
 }

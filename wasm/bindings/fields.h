@@ -32,11 +32,15 @@ struct OptionsType {
   void (*assign)(void* to, const void* from);
   void (*list_fields)(OptionsType& type);
 
-  // Filled by `prepare`, when the library loads, and never freed.
+  // Filled by `prepare`, at first use, and never freed.
+  bool is_prepared = false;
   const void* defaults = nullptr;
   std::span<Field> fields = {};
+
   /// Of the builder class, if there is one.
   const char* name = nullptr;
+  /// Null once it has run.
+  void (*bind_class)() = nullptr;
 
   void prepare();
   void add(const char* cpp_name, const char* help, const void* default_member, const FieldType& type);

@@ -3,11 +3,11 @@
 //
 // Finalizers never run inside a synchronous loop, so they cannot free the C++ structs. Instead only the newest builders
 // keep theirs. An older one gets a new struct when it is next used, and its settings are replayed.
-import { unwrap } from './call.js';
+import { call, unwrap } from './call.js';
 import { OUT_OF_MEMORY, refuse, tagOf, unknownOption, withArticle } from './error.js';
 import { offer } from './host.js';
 import { Kind, runtime, type EmbindClass, type EmbindObject } from './native.js';
-import { optionsClasses, type OptionField } from './schema.js';
+import type { OptionField } from './schema.js';
 import { isTensorSnapshot, keysOf, Snapshotter, snapshotters, type Composite, type Snapshot } from './snapshot.js';
 
 const MAX_LIVE_STRUCTS = 256;
@@ -133,8 +133,10 @@ class Builder {
 /** Joins an exported class to Embind's, and gives it chaining methods. */
 function link(name: string, Class: new () => Builder): BuilderType {
   const prototype = Class.prototype as object;
-  const embind = Reflect.get(runtime(name).native, name) as EmbindClass;
-  const type = { name, embind, fields: optionsClasses().find((entry) => entry.name === name)?.fields ?? [] };
+  const { native } = runtime(name);
+  const fields = call<OptionField[]>('options', { name });
+  const embind = Reflect.get(native, name) as EmbindClass;
+  const type = { name, embind, fields };
   const define = (key: string | symbol, value: unknown): void => {
     Object.defineProperty(prototype, key, { value, writable: true, configurable: true });
   };

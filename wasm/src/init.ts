@@ -42,10 +42,10 @@ async function start(threads: number, url: string | undefined, binary: BufferSou
       reason = messageOf(error);
     }
   }
-  const module = await compile(
+  const compiling = compile(
     binary ?? url ?? (await addressOf('kernlet.wasm', new URL('./kernlet.wasm', import.meta.url))),
   );
-  setRuntime(await instantiate(createNative, module));
+  setRuntime(await instantiate(createNative, compiling));
   return reason ? { threads: 1, reason } : { threads: 1 };
 }
 

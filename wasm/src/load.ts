@@ -82,19 +82,23 @@ export async function compile(source: string | BufferSource): Promise<WebAssembl
   }
 }
 
-export function instantiate(factory: NativeFactory, module: WebAssembly.Module): Promise<Native> {
-  return new Promise<Native>((resolve, reject) => {
+/** Emscripten's code sets itself up while `compiling` is still on its way. */
+export async function instantiate(factory: NativeFactory, compiling: Promise<WebAssembly.Module>): Promise<Native> {
+  const starting = new Promise<Native>((resolve, reject) => {
     factory({
       host,
       instantiateWasm(imports, receive) {
-        WebAssembly.instantiate(module, imports)
-          .then((instance) => {
-            receive(instance, module);
+        compiling
+          .then(async (module) => {
+            receive(await WebAssembly.instantiate(module, imports), module);
           })
           .catch(reject);
       },
     }).then(resolve, reject);
-  }).catch((cause: unknown) => {
+  });
+  return starting.catch(async (cause: unknown) => {
+    // Its failure has a message of its own.
+    await compiling;
     const advice = cause instanceof RangeError ? 'free some memory' : 'use the .wasm file of this version of Kernlet';
     throw new Error(`could not start the binary (${messageOf(cause)}); ${advice}`, { cause });
   });

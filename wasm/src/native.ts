@@ -36,7 +36,8 @@ export interface Native {
   wasmMemory: WebAssembly.Memory;
   /** Its arguments are the record last given to `offer`. */
   call(index: number): unknown;
-  functionNames(): string[];
+  /** In the order of their indices, with a space after each. */
+  functionNames(): string;
   /** Frees a tensor's handle. */
   release(handle: number): void;
   /** Emscripten's pool of workers, in the binary with threads. */
@@ -68,7 +69,12 @@ let heap: Heap | undefined;
 
 export function setRuntime(native: Native | undefined): void {
   heap = undefined;
-  running = native && { native, functions: new Map(native.functionNames().map((name, index) => [name, index])) };
+  const functions = new Map<string, number>();
+  running = native && { native, functions };
+  native
+    ?.functionNames()
+    .split(' ')
+    .forEach((name, index) => functions.set(name, index));
 }
 
 export function runtime(caller = 'kernlet'): Runtime {

@@ -90,7 +90,7 @@ export async function startWithThreads(threads: number, wasmUrl: string | undefi
     compile(binary),
     inNode() ? nodeWorkers(script) : webWorkers(script),
   ]);
-  const native = await instantiate(glue.default, module);
+  const native = await instantiate(glue.default, Promise.resolve(module));
   const { unusedWorkers } = native.PThread;
   try {
     await fillPool(native, threads - 1, makeWorker);
