@@ -1,6 +1,6 @@
 // npm run bench: the package in headless Chromium, beside the other WebAssembly libraries.
 import type { Form } from './calls.ts';
-import { bestOf, compare, enter, type Pace, paceOf, type Row, withFresh } from './lib/arena.ts';
+import { bestOf, compare, enter, label, type Pace, paceOf, type Row, withFresh } from './lib/arena.ts';
 import { buildPackage, buildTarget } from './lib/build.ts';
 import { buildPages, type Chromium, KERNLET_PAGE, withChromium } from './lib/chromium.ts';
 import { type Options, runBenchmark, select } from './lib/cli.ts';
@@ -92,7 +92,8 @@ async function firstCalls(rows: Row[], kernlet: Entrant, isolated: Entrant): Pro
   const delays = [];
   for (const row of rows) {
     const { workload } = row;
-    const steady = bestOf(row, kernlet, 'pinned');
+    // Single calls are compared with a usual batch, not with the luckiest.
+    const steady = row.times[label(kernlet, 'pinned')]?.median ?? NaN;
     const { calls, peakBytes } = await withFresh(isolated, async (page) => {
       const { slot } = await enter(page, isolated, workload, 'pinned', workload.name);
       const trace = await page.send({ action: 'trace', slot, calls: Math.max(5, Math.ceil(60 / steady)) });

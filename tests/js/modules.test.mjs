@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { inspect } from 'node:util';
 import * as k from 'kernlet';
 import { counting, refuses } from './support.mjs';
 
@@ -58,4 +59,11 @@ test('ConvTranspose2d takes weights and an output size, and is disposed of', () 
   layer.dispose();
   refuses(() => layer.forward(x), 'ConvTranspose2d.forward: the module has been disposed');
   assert.equal(k.memory().tensors, 0);
+});
+
+test('console.log prints a module as toString() does', () => {
+  const layer = new k.ConvTranspose2d(1, 2, 3);
+  assert.match(inspect(layer), /ConvTranspose2d\(1, 2, /);
+  assert.match(inspect(new k.AdaptiveMaxPool2d(2)), /AdaptiveMaxPool2d\(/);
+  layer.dispose();
 });

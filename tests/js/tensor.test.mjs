@@ -96,6 +96,7 @@ test('tensors of other libraries, realms and buffers are inputs', () => {
   assert.equal(largest(runInNewContext('({ data: new Float32Array([1, 4]), shape: [1, 1, 2] })')), 4);
   assert.equal(largest(new Proxy(tensor(data, [1, 1, 3]), {})), 4);
   refuses(() => largest({ data: new Uint16Array(1), dims: [1, 1, 1], type: 'float16' }), /got "float16"/);
+  refuses(() => scope(() => largest(new Proxy(adaptiveMaxPool2d(counting(1, 1, 3), 1), {}))), /got a proxy of one/);
   refuses(() => largest(data), /expected input to be a tensor, .* got a Float32Array$/);
   refuses(() => largest([[[1]]]), /expected input to be a tensor, from tensor\(values, shape\)/);
 });

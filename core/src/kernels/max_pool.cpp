@@ -55,9 +55,10 @@ ptrdiff_t find_first(const WideWindows& job, const float* plane, float value) {
   return job.first_cell;
 }
 
-/// Takes the cells from `cell` on into `best` and `sum`, but for some of the last kLanes before `end`.
-KERNLET_INLINE void pool_run(const float* cell, const float* end, Floats& best, Floats& sum) {
-  for (; end - cell >= 8 * kLanes; cell += 8 * kLanes) {
+/// Takes `length` cells, but for some of the last kLanes, into `best` and `sum`.
+KERNLET_INLINE void pool_run(const float* cell, ptrdiff_t length, Floats& best, Floats& sum) {
+  const float* const end = cell + ((length - 1) & -kLanes);
+  for (const float* const stop = cell + ((length - 1) & (-8 * kLanes)); cell != stop; cell += 8 * kLanes) {
     Floats maxima[4];
     Floats sums[4];
     KERNLET_UNROLL
@@ -70,7 +71,7 @@ KERNLET_INLINE void pool_run(const float* cell, const float* end, Floats& best, 
     best = keep_max(best, keep_max(keep_max(maxima[0], maxima[1]), keep_max(maxima[2], maxima[3])));
     sum += (sums[0] + sums[1]) + (sums[2] + sums[3]);
   }
-  for (; end - cell > kLanes; cell += kLanes) {
+  for (; cell != end; cell += kLanes) {
     best = keep_max(best, load(cell));
     sum += load(cell);
   }
@@ -91,13 +92,13 @@ bool wide(const WideWindows& windows) {
       const float* cell = job.first_plane + plane * job.input_plane + job.first_cell;
       Floats best = load(cell + job.length - kLanes);
       sum += best;
-      pool_run(cell, cell + job.length, best, sum);
+      pool_run(cell, job.length, best, sum);
       for (ptrdiff_t row = 1; row < job.rows; ++row) {
         cell += job.pitch;
         const Floats last = load(cell + job.length - kLanes);
         best = keep_max(best, last);
         sum += last;
-        pool_run(cell, cell + job.length, best, sum);
+        pool_run(cell, job.length, best, sum);
       }
       store(partial + lane * kLanes, best);
     }
