@@ -57,7 +57,8 @@ endmacro()
 # Defines nlohmann_json::nlohmann_json. It is only headers, so the host's serves a cross build too.
 macro(kernlet_require_json)
   if(NOT TARGET nlohmann_json::nlohmann_json)
-    find_package(nlohmann_json 3.11 CONFIG QUIET NO_CMAKE_FIND_ROOT_PATH)
+    # Beside CMake is where the pinned toolchain has it, and Emscripten does not look there by itself.
+    find_package(nlohmann_json 3.11 CONFIG QUIET PATHS "${CMAKE_ROOT}/../.." NO_CMAKE_FIND_ROOT_PATH)
   endif()
   if(NOT TARGET nlohmann_json::nlohmann_json)
     FetchContent_Declare(nlohmann_json GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.12.0

@@ -12,7 +12,9 @@ EM_JS_DEPS(kernlet_relaxed, "$wasmTable");
 EM_JS(void, kernlet_link_relaxed, (const unsigned char* bytes, unsigned size, kernlet::kernels::MultiplyBlock* three,
                                    kernlet::kernels::MultiplyBlock* four), {
   const binary = new Uint8Array(wasmMemory.buffer, bytes, size).slice();
-  const env = { "memory": wasmMemory, "__indirect_function_table": wasmTable, "__memory_base": 0, "__table_base": 0 };
+  const known = { "memory": wasmMemory, "__indirect_function_table": wasmTable, "__memory_base": 0, "__table_base": 0 };
+  // With threads it also imports functions for thread-local data, of which it has none.
+  const env = new Proxy(known, { get: (_, name) => known[name] ?? abort });
   try {
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { "env": env });
     wasmTable.set(three, exports["three"]);
