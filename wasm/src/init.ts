@@ -1,6 +1,6 @@
 import createNative from 'emscripten:kernlet';
 import { checkKeys, refuse, refuseValue, tagOf } from './error.js';
-import { addressOf, checkEngine, compile, instantiate, messageOf } from './load.js';
+import { addressOf, compile, instantiate, messageOf } from './load.js';
 import { setRuntime } from './native.js';
 import { startWithThreads } from './threads.js';
 
@@ -32,7 +32,6 @@ const MAX_THREADS = 256;
 let starting: Promise<InitResult> | undefined;
 
 async function start(threads: number, url: string | undefined, binary: BufferSource | undefined): Promise<InitResult> {
-  checkEngine();
   let reason: string | undefined;
   if (threads > 1) {
     try {

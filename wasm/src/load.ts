@@ -18,7 +18,7 @@ export function importAtRunTime<Exports>(specifier: string): Promise<Exports> {
   return import(specifier) as Promise<Exports>;
 }
 
-export function checkEngine(): void {
+function checkEngine(): void {
   if (typeof WebAssembly !== 'object' || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
     throw new Error('this engine lacks WebAssembly SIMD; use Chrome 95, Firefox 100, Safari 16.4, Node 20 or later');
   }
@@ -66,12 +66,14 @@ function checkMagic(name: string, binary: BufferSource): void {
 /** `source` is an address, or the binary itself. */
 export async function compile(source: string | BufferSource): Promise<WebAssembly.Module> {
   const name = typeof source === 'string' ? `"${source.slice(0, 300)}"` : 'wasmBinary';
-  const binary =
+  const reading =
     typeof source === 'string'
-      ? await read(source).catch((cause: unknown) => {
+      ? read(source).catch((cause: unknown) => {
           throw new Error(`could not load ${name} (${messageOf(cause)}); ${WHERE_TO_POINT}`, { cause });
         })
       : source;
+  // The engine is checked while the binary is on its way.
+  const [binary] = await Promise.all([reading, Promise.resolve().then(checkEngine)]);
   if (!('headers' in binary)) checkMagic(name, binary);
   try {
     return await ('headers' in binary ? WebAssembly.compileStreaming(binary) : WebAssembly.compile(binary));

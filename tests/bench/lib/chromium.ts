@@ -1,5 +1,6 @@
 // Contestants that are pages, each in a Chromium tab, and so a process, of its own.
 import { once } from 'node:events';
+import { copyFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
@@ -17,13 +18,17 @@ import type { Command, Contestant } from './protocol.ts';
 
 export const KERNLET_PAGE = 'pages/kernlet';
 
-/** Bundles and minifies the pages, as a site would. Kernlet itself is loaded from dist/. */
+/** Bundles and minifies each page with its library, as a site would. */
 export async function buildPages(pages: string[]): Promise<void> {
   await ensureChromium();
   const outbase = path.join(root, 'tests', 'bench');
   const entryPoints = pages.map((page) => path.join(outbase, `${page}.ts`));
   const settings = { bundle: true, minify: true, format: 'esm', logLevel: 'error' } as const;
-  await build({ ...settings, entryPoints, outbase, outdir: cachePath('site'), external: ['kernlet'] });
+  await build({ ...settings, entryPoints, outbase, outdir: cachePath('site') });
+  // The bundle looks for these beside itself.
+  for (const file of ['kernlet.wasm', 'kernlet-threads.wasm', 'kernlet-threads.js']) {
+    copyFileSync(path.join(root, 'dist', file), cachePath('site', 'pages', file));
+  }
 }
 
 /** Pages post their outputs here: the debugging protocol is too slow for megabytes. */
