@@ -32,7 +32,9 @@ function Guarded({ route: { Page } }: { route: Route }) {
 
 export function App() {
   const { path } = address.value;
-  const known = [HOME, ...ROUTES].find((candidate) => candidate.path === path);
+  const known = [HOME, ...ROUTES].find(
+    (candidate) => candidate.path === (candidate.nested ? path.split('/')[0] : path),
+  );
   const route = known ?? HOME;
   const main = useRef<HTMLElement>(null);
   const [loading, setLoading] = useState<{ error?: string } | null>({});
@@ -79,8 +81,11 @@ export function App() {
         {loading ? <ErrorText text={loading.error} /> : <Guarded key={route.path} route={route} />}
       </main>
       <footer class="site-footer">
-        Every result is computed here, by Kernlet’s WebAssembly build. Your files never leave this browser. To use the
-        code, run <code>npm pack</code> in Kernlet’s checkout and install the tarball; its README leads to the manual.
+        <p>Every result is computed here, by Kernlet’s WebAssembly build. Your files never leave this browser.</p>
+        <p>
+          <a href="#/manual/getting-started">Install Kernlet</a> · <a href="#/manual">Manual</a> ·{' '}
+          <a href="#/manual/licences">Licences and credits</a>
+        </p>
       </footer>
     </>
   );

@@ -1,9 +1,10 @@
 import type { Tensor } from 'kernlet';
 import { useState } from 'preact/hooks';
+import type { Program } from '../code/program';
+import { torchSnippets, type Snippets } from '../code/torch-call';
 import { coordinatesOf, countOf, fitTo, generate, range, resize, toTensor, valueAt, type Cells } from '../data/cells';
 import { scaleOf } from '../data/colours';
 import { formatFactor, formatShape } from '../data/format';
-import { timeRepeated } from '../data/timing';
 import { cellsField, type Field, type Settings } from '../state/fields';
 import { CellsEditor } from '../ui/cells-editor';
 import { ComparisonCard } from '../ui/comparison';
@@ -19,8 +20,12 @@ type Floats = Tensor<'float32'>;
 export interface Differentiable {
   readonly tensors: Readonly<Record<string, Floats>>;
   readonly output: Floats;
+  /** The forward call, for the code. */
+  readonly program: () => Program;
   /** The gradients, by the names of `tensors`. */
   readonly backward: (gradOutput: Floats) => Readonly<Record<string, Floats>>;
+  /** Rearranges one of `tensors`, or its gradient, to be read as planes. */
+  readonly layOut?: (name: string, values: Floats) => Floats;
   /** Titles for the planes of those tensors whose planes are not channels. */
   readonly planeNames?: Readonly<Record<string, (plane: number) => string>>;
 }
@@ -33,11 +38,16 @@ export const withGradOutput = (fields: () => readonly Field[]) => (): Field[] =>
   cellsField('gradOutput', null, (cells) => fitTo(cells, [64, 64, 64])),
 ];
 
+function laidOut({ layOut }: Differentiable, tensors: Differentiable['tensors']): Differentiable['tensors'] {
+  return Object.fromEntries(Object.entries(tensors).map(([name, values]) => [name, layOut?.(name, values) ?? values]));
+}
+
 /** A cell's gradient is linear in gradOutput, so the library gives each term from a gradOutput with a single 1. */
-function termsOf({ output, backward }: Differentiable, name: string, index: number) {
+function termsOf(operator: Differentiable, name: string, index: number) {
+  const { output, backward } = operator;
   const slopeAt = (source: number): number => {
     const single = generate(output.shape, (cell) => Number(cell === source));
-    return backward(toTensor(single))[name]?.data[index] ?? NaN;
+    return laidOut(operator, backward(toTensor(single)))[name]?.data[index] ?? NaN;
   };
   return range(output.data.length)
     .map((source) => ({ source, slope: slopeAt(source) }))
@@ -56,8 +66,13 @@ export function gradientView<S extends Settings>(
     const edited = settings.gradOutput as Cells | null;
     const incoming = edited ? resize(edited, shape, 1) : generate(shape, () => 1);
     const gradOutput = toTensor(incoming);
-    const { value: gradients, milliseconds } = timeRepeated(() => operator.backward(gradOutput));
-    return { operator, incoming, gradients, milliseconds };
+    const run = () => operator.backward(gradOutput);
+    return { operator, incoming, gradients: laidOut(operator, run()), run };
+  }
+
+  function snippets(settings: S): Snippets {
+    const { operator, incoming, run } = compute(settings);
+    return torchSnippets({ ...operator.program(), backward: { gradOutput: incoming, expected: run() } });
   }
 
   function Component(props: ViewProps<S>) {
@@ -73,7 +88,7 @@ export function gradientView<S extends Settings>(
       .map(({ source, slope }) => `${formatFactor(valueAt(incoming, source))} × ${formatFactor(slope)}`);
     if (terms.length > MAX_TERMS) written.push(`${terms.length - MAX_TERMS} more`);
     const scale = scaleOf([incoming, ...Object.values(gradients)]);
-    const forwardTensors = { ...operator.tensors, output: operator.output };
+    const forwardTensors = { ...laidOut(operator, operator.tensors), output: operator.output };
     const forwardScale = scaleOf(Object.values(forwardTensors));
     const planesOf = (key: string) => operator.planeNames?.[key] && { planeName: operator.planeNames[key] };
     const compared = other?.gradients[name];
@@ -127,7 +142,7 @@ export function gradientView<S extends Settings>(
               'the call': call,
             }}
           />
-          <ResultFooter milliseconds={result.milliseconds} scale={scale} />
+          <ResultFooter time={result.run} scale={scale} />
         </Card>
         {compared && <ComparisonCard subject={`gradient of ${name}`} a={gradient} b={compared} />}
         <Card title="The forward call" hint="Edit these under Numbers.">
@@ -146,5 +161,5 @@ export function gradientView<S extends Settings>(
       </>
     );
   }
-  return { id: 'gradient', label: 'Gradient', Component };
+  return { id: 'gradient', label: 'Gradient', Component, snippets };
 }

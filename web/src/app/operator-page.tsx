@@ -1,6 +1,7 @@
 import type { ComponentType } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { CodeCard } from '../code/code-card';
+import { RecipeCard } from '../code/recipe-card';
 import type { Snippets } from '../code/torch-call';
 import { MAX_SIDE, type Cells } from '../data/cells';
 import { ANY_FILE, TABLE_FILES } from '../data/files';
@@ -11,6 +12,7 @@ import { flushAddress } from '../state/location';
 import { usePageState, type Side } from '../state/use-page-state';
 import { CopyButton, FileButton, Segmented } from '../ui/inputs';
 import { centreInBar } from '../ui/scroll';
+import { useSettled } from '../ui/use-settled';
 import { OptionsPanel } from './options-panel';
 import { useLastGood, type PageDefinition, type Refusal } from './page';
 import { useFiles } from './use-files';
@@ -21,7 +23,8 @@ function currentLink(): string {
 }
 
 function Code<S>({ settings, fallback, write }: { settings: S; fallback: S; write: (settings: S) => Snippets }) {
-  return <CodeCard snippets={useLastGood(settings, fallback, write).result} />;
+  const settled = useSettled(settings);
+  return <CodeCard snippets={useLastGood(settled, fallback, write).result} busy={settled !== settings} />;
 }
 
 function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> }) {
@@ -30,7 +33,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   const { preset, view, a, b } = store.state;
   const fallback = useMemo(() => presetState(format, preset).a, [format, preset]);
   const [refusal, report] = useState<Refusal>();
-  const { Component } = page.views.find(({ id }) => id === view) ?? page.views[0];
+  const { Component, snippets = page.snippets } = page.views.find(({ id }) => id === view) ?? page.views[0];
 
   useLayoutEffect(() => centreInBar(document.querySelector('.presets [aria-pressed="true"]')), [preset]);
 
@@ -95,7 +98,8 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
           </div>
         </div>
         <Component key={preset.id} {...{ a, b, fallback, report }} set={(patch) => store.set(patch)} />
-        {page.snippets && <Code settings={a} fallback={fallback} write={page.snippets} />}
+        {snippets && <Code key={`${preset.id} ${view}`} settings={a} fallback={fallback} write={snippets} />}
+        {page.recipe && <RecipeCard recipe={page.recipe} />}
       </div>
     </div>
   );

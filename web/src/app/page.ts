@@ -1,5 +1,6 @@
 import type { ComponentType } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Recipe } from '../code/recipe-card';
 import type { Snippets } from '../code/torch-call';
 import { countOf, type Cells } from '../data/cells';
 import { formatShape, messageOf } from '../data/format';
@@ -31,6 +32,8 @@ export interface View<S extends Settings> {
   readonly id: string;
   readonly label: string;
   readonly Component: ComponentType<ViewProps<S>>;
+  /** Its code, if that is not the page's. */
+  readonly snippets?: (settings: S) => Snippets;
 }
 
 export interface PageDefinition<S extends Settings> {
@@ -48,6 +51,8 @@ export interface PageDefinition<S extends Settings> {
   /** What else a control's change brings with it. */
   readonly alongWith?: (name: string, changed: S) => Partial<S>;
   readonly snippets?: (settings: S) => Snippets;
+  /** For a whole job, the code that it runs. */
+  readonly recipe?: Recipe;
 }
 
 export interface Outcome<S, R> {

@@ -3,7 +3,7 @@ import type { Settings } from '../state/fields';
 import { PhotoCard } from '../ui/photo-card';
 import type { JobInput, JobName, JobOutput } from '../worker/client';
 import type { Comparison, ComparisonRequest } from '../worker/photo-job';
-import { useJob, type JobState } from '../worker/use-job';
+import { useDraggedJob, type JobState } from '../worker/use-job';
 import { useReported, type View, type ViewProps } from './page';
 
 /** The jobs that render a source with settings `S`. */
@@ -16,7 +16,7 @@ export type ComparisonJob<S> = {
 }[JobName];
 
 export function useComparison<S>(name: ComparisonJob<S>, request: ComparisonRequest<S>): JobState<Comparison> {
-  return useJob(name, request as JobInput<ComparisonJob<S>>) as JobState<Comparison>;
+  return useDraggedJob(name, request as JobInput<ComparisonJob<S>>) as JobState<Comparison>;
 }
 
 /** The usual photo tab: one job's pictures. `name` is that of saved files, and `title` that of the result. */

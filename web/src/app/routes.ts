@@ -5,6 +5,7 @@ import { ConvTransposePage } from '../pages/conv-transpose/page';
 import { FitCountsPage } from '../pages/fit-counts/page';
 import { GridSamplePage } from '../pages/grid-sample/page';
 import { HomePage } from '../pages/home/page';
+import { ManualPage } from '../pages/manual/page';
 import { PoissonLossPage } from '../pages/poisson-loss/page';
 import { QuantizedConcatPage } from '../pages/quantized-concat/page';
 import { SpeedPage } from '../pages/speed/page';
@@ -14,6 +15,8 @@ export interface Route {
   readonly path: string;
   readonly label: string;
   readonly Page: ComponentType;
+  /** Whether the paths below it are its own too. */
+  readonly nested?: boolean;
 }
 
 export const HOME: Route = { path: '', label: 'Playground', Page: HomePage };
@@ -29,4 +32,5 @@ export const ROUTES: readonly Route[] = [
   { path: 'align', label: 'Align', Page: AlignPage },
   { path: 'super-resolution', label: 'Enlarge', Page: SuperResolutionPage },
   { path: 'speed', label: 'Speed', Page: SpeedPage },
+  { path: 'manual', label: 'Manual', Page: ManualPage, nested: true },
 ];

@@ -1,26 +1,9 @@
 import type { Values } from '../data/cells';
-import { optionsOf, type OptionsClass, type Settings, type Value } from '../state/fields';
+import { optionsOf, type Value } from '../state/fields';
 import { cppProgram, flatStatement, floatSpeller, nestedStatement, numberLiteral, type Language } from './literals';
+import { stepsOf, type Call, type Program, type Steps } from './program';
 
 export type Snippets = Readonly<Record<Language, string>>;
-
-/** One call of the library. Its options are written from the schema. */
-export interface Call {
-  readonly results: readonly string[];
-  /** The JavaScript name. */
-  readonly name: string;
-  readonly tensors: readonly string[];
-  readonly optionsClass: OptionsClass;
-  /** Holds the options by name. A tensor among them must be one of the program's, under the option's name. */
-  readonly options: Settings;
-}
-
-export interface Program {
-  readonly tensors: Readonly<Record<string, Values>>;
-  /** The last one's first result is named `output`. */
-  readonly calls: readonly Call[];
-  readonly expected: Values;
-}
 
 const LINE = 100;
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
@@ -60,7 +43,7 @@ const fitting = (...layouts: string[]): string => layouts.find(({ length }) => l
 const binding = ({ results }: Call, open: string, close: string): string =>
   results.length > 1 ? open + results.join(', ') + close : results.join();
 
-function javascript({ tensors, calls }: Program): string {
+function javascript({ tensors, calls, printed }: Steps): string {
   const statement = (call: Call): string => {
     const head = `const ${binding(call, '{ ', ' }')} = ${call.name}(${call.tensors.join(', ')}, {`;
     const options = optionTexts(call, 'javascript').map(([key, text]) => (key === text ? key : `${key}: ${text}`));
@@ -74,30 +57,32 @@ function javascript({ tensors, calls }: Program): string {
       nestedStatement(`const ${name} = tensor(`, values, floatSpeller('javascript'), ');'),
     ),
     ...calls.map(statement),
-    "console.log(output.data.join(' '));",
+    ...printed.map((result) => `console.log(${result}.data.join(' '));`),
   ].join('\n');
 }
 
-function cpp({ tensors, calls }: Program): string {
+function cpp({ tensors, calls, printed }: Steps): string {
   const statement = (call: Call): string => {
-    const head = `  const auto ${binding(call, '[', ']')} = F::${snakeCase(call.name)}(`;
-    const start = `${call.tensors.join(', ')}, F::${call.optionsClass.replace(/(Func)?Options$/, 'FuncOptions')}()`;
+    const head = `  const auto ${snakeCase(binding(call, '[', ']'))} = F::${snakeCase(call.name)}(`;
+    const start = `${snakeCase(call.tensors.join(', '))}, F::${call.optionsClass.replace(/(Func)?Options$/, 'FuncOptions')}()`;
     const setters = optionTexts(call, 'cpp').map(([key, text]) => `.${key}(${text})`);
     return fitting(`${head}${start}${setters.join('')});`, `${head}${[start, ...setters].join('\n      ')});`);
   };
   const declare = ([name, values]: [string, Values]): string =>
     flatStatement(
-      `  const auto ${name} = kernlet::tensor({`,
+      `  const auto ${snakeCase(name)} = kernlet::tensor({`,
       values,
       floatSpeller('cpp'),
       `}, {${values.shape.join(', ')}});`,
     );
-  const print = '  for (const float value : output.data<float>()) std::printf("%g ", value);';
-  const body = [...Object.entries(tensors).map(declare), ...calls.map(statement), print];
+  const prints = printed.map(
+    (result) => `  for (const float value : ${snakeCase(result)}.data<float>()) std::printf("%g ", value);`,
+  );
+  const body = [...Object.entries(tensors).map(declare), ...calls.map(statement), prints.join('\n  std::puts("");\n')];
   return cppProgram(body, ['namespace F = kernlet::nn::functional;', '']);
 }
 
-function python({ tensors, calls, expected }: Program): string {
+function python({ tensors, calls, expected, backward }: Program): string {
   const statement = (call: Call): string => {
     const name = call.name.replace(/WithIndices$/, '');
     const keywords = optionTexts(call, 'python').map(([key, text]) => `${key}=${text}`);
@@ -105,19 +90,31 @@ function python({ tensors, calls, expected }: Program): string {
     const head = `${binding(call, '', '')} = F.${snakeCase(name)}(`;
     return fitting(`${head}${parts.join(', ')})`, `${head}\n    ${parts.join(', ')}\n)`);
   };
-  const declare = ([name, values]: [string, Values]): string =>
-    nestedStatement(`${name} = torch.tensor(`, values, floatSpeller('python'), ', dtype=torch.float32)');
-  const body = [
-    ...Object.entries(tensors).map(declare),
-    ...calls.map(statement),
+  const declare = (name: string, values: Values, more = ''): string =>
+    nestedStatement(`${name} = torch.tensor(`, values, floatSpeller('python'), `, dtype=torch.float32${more})`);
+  const check = (result: string, shown: Values): string[] => [
     '',
-    declare(['shown', expected]),
-    'torch.testing.assert_close(output, shown, rtol=1e-5, atol=1e-5, equal_nan=True)',
+    declare('shown', shown),
+    `torch.testing.assert_close(${result}, shown, rtol=1e-5, atol=1e-5, equal_nan=True)`,
+  ];
+  const gradients = Object.entries(backward?.expected ?? {});
+  const ending = backward
+    ? [
+        declare('grad_output', backward.gradOutput),
+        `gradients = torch.autograd.grad(output, [${gradients.map(([name]) => name).join(', ')}], grad_output)`,
+        ...gradients.flatMap(([, shown], index) => check(`gradients[${index}]`, shown)),
+      ]
+    : check('output', expected);
+  const body = [
+    ...Object.entries(tensors).map(([name, values]) => declare(name, values, backward && ', requires_grad=True')),
+    ...calls.map(statement),
+    ...ending,
   ].join('\n');
   return `${body.includes('math.') ? 'import math\n' : ''}import torch\nimport torch.nn.functional as F\n\n${body}`;
 }
 
 /** A program of operators that PyTorch has, in each language. */
 export function torchSnippets(program: Program): Snippets {
-  return { javascript: javascript(program), cpp: cpp(program), python: python(program) };
+  const steps = stepsOf(program);
+  return { javascript: javascript(steps), cpp: cpp(steps), python: python(program) };
 }

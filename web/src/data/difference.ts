@@ -12,14 +12,17 @@ export function difference(a: Values, b: Values): Difference {
   const common = (size: (values: Values) => number): number => Math.min(size(a), size(b));
   const [planes, rows, columns] = [common(planesOf), common(rowsOf), common(columnsOf)];
   const data = new Float32Array(planes * rows * columns);
+  const [first, second] = [a.data, b.data];
   let largest = 0;
   for (let line = 0; line < planes * rows; line++) {
     const start = (values: Values): number =>
       (Math.floor(line / rows) * rowsOf(values) + (line % rows)) * columnsOf(values);
     const [startA, startB] = [start(a), start(b)];
     for (let column = 0; column < columns; column++) {
-      const [x, y] = [a.data[startA + column] ?? NaN, b.data[startB + column] ?? NaN];
-      const distance = Object.is(x, y) ? 0 : Math.abs(x - y);
+      const x = first[startA + column] ?? NaN;
+      const y = second[startB + column] ?? NaN;
+      const gap = Math.abs(x - y);
+      const distance = Number.isNaN(gap) && Object.is(x, y) ? 0 : gap;
       data[line * columns + column] = distance;
       largest = Math.max(largest, distance);
     }

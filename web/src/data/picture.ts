@@ -1,5 +1,6 @@
+import { toImageData } from 'kernlet';
 import { columnsOf, planesOf, rowsOf, type Values } from './cells';
-import { colourOf, type ColourMap, type Extent, type Scale } from './colours';
+import { COLOUR_MAPS, colourOf, type ColourMap, type Extent, type Rgb, type Scale } from './colours';
 
 /** A tensor and its pixels. Three or four planes are colour; otherwise the first plane goes through a colour map. */
 export interface Picture extends Values {
@@ -8,6 +9,9 @@ export interface Picture extends Values {
   readonly height: number;
   readonly pixels: Uint8ClampedArray<ArrayBuffer>;
   readonly scale: Scale;
+  readonly mean: number;
+  /** The height and width at which a fine pattern repeats, if the picture may have one. */
+  readonly period?: readonly [number, number];
 }
 
 export function finiteExtent(data: Float32Array): Extent {
@@ -26,36 +30,35 @@ export function meanOf(data: Float32Array): number {
   return sum / data.length;
 }
 
-function paintColour(pixels: Uint8ClampedArray, data: Float32Array, scale: Scale): void {
-  const area = pixels.length / 4;
-  const hasAlpha = data.length === 4 * area;
+/** An opaque pixel as one word. Browsers are little-endian. */
+const wordOf = ([red, green, blue]: Rgb): number => red | (green << 8) | (blue << 16) | (255 << 24);
+
+function paintMapped(data: Float32Array, area: number, scale: Scale): Picture['pixels'] {
   const [low, high] = scale.extent;
+  const palette = Int32Array.from(COLOUR_MAPS[scale.map], wordOf);
+  const words = new Int32Array(area);
   const gain = 255 / (high - low);
-  for (let index = 0, at = 0; index < area; index++, at += 4) {
-    const red = data[index] ?? 0;
-    const green = data[area + index] ?? 0;
-    const blue = data[2 * area + index] ?? 0;
-    pixels[at] = (red - low) * gain;
-    pixels[at + 1] = (green - low) * gain;
-    pixels[at + 2] = (blue - low) * gain;
-    pixels[at + 3] = hasAlpha ? ((data[3 * area + index] ?? 0) - low) * gain : 255;
-    if (!Number.isFinite(red + green + blue)) pixels.set([...colourOf(red + green + blue, scale), 255], at);
+  const count = Math.min(data.length, area);
+  if (high > low) {
+    for (let at = 0; at < count; at++) {
+      const level = ((data[at] ?? 0) - low) * gain + 0.5;
+      words[at] = palette[level < 255 ? (level > 0 ? level | 0 : 0) : 255] ?? 0;
+    }
+  } else {
+    words.fill(wordOf(colourOf(low, scale)), 0, count);
   }
+  return new Uint8ClampedArray(words.buffer);
 }
 
-function paintMapped(pixels: Uint8ClampedArray, data: Float32Array, scale: Scale): void {
-  const count = Math.min(data.length, pixels.length / 4);
-  for (let index = 0, at = 0; index < count; index++, at += 4) {
-    const colour = colourOf(data[index] ?? NaN, scale);
-    pixels[at] = colour[0];
-    pixels[at + 1] = colour[1];
-    pixels[at + 2] = colour[2];
-    pixels[at + 3] = 255;
+/** Gives NaN and the infinities, in any of a pixel's planes, their own colours. */
+function markNonFinite(pixels: Picture['pixels'], data: Float32Array, planes: number, scale: Scale): void {
+  const words = new Int32Array(pixels.buffer);
+  for (let at = 0; at < Math.min(words.length, data.length); at++) {
+    let sum = 0;
+    for (let plane = 0; plane < planes; plane++) sum += data[plane * words.length + at] ?? 0;
+    if (!Number.isFinite(sum)) words[at] = wordOf(colourOf(sum, scale));
   }
 }
-
-export const isColour = (values: Values, map: ColourMap): boolean =>
-  map === 'grey' && [3, 4].includes(planesOf(values));
 
 /** Without an `extent` the colours span the finite values. A 1-D tensor is wrapped into rows. */
 export function paint(values: Values, map: ColourMap, extent?: Extent): Picture {
@@ -65,7 +68,13 @@ export function paint(values: Values, map: ColourMap, extent?: Extent): Picture 
   const width = wraps ? Math.ceil(Math.sqrt(6 * data.length)) : columnsOf(values);
   const height = wraps ? Math.ceil(data.length / width) : rowsOf(values);
   const scale = { map, extent: extent ?? finiteExtent(data) };
-  const pixels = new Uint8ClampedArray(4 * width * height);
-  (isColour(values, map) ? paintColour : paintMapped)(pixels, data, scale);
-  return { shape, data, width, height, pixels, scale };
+  const [low, high] = scale.extent;
+  const planes = map === 'grey' && [3, 4].includes(planesOf(values)) ? planesOf(values) : 1;
+  const pixels =
+    planes > 1 && high > low
+      ? toImageData({ data, shape: [planes, height, width] }, { range: [low, high] }).data
+      : paintMapped(data, width * height, scale);
+  const mean = meanOf(data);
+  if (!Number.isFinite(mean)) markNonFinite(pixels, data, planes, scale);
+  return { shape, data, width, height, pixels, scale, mean };
 }

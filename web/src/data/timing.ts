@@ -10,13 +10,18 @@ export function timeOnce<T>(run: () => T): Timed<T> {
 }
 
 /** The mean over `budget` milliseconds of calls, for work too short for a browser's coarse clock. */
-export function timeRepeated<T>(run: () => T, budget = 2): Timed<T> {
-  const value = run();
+export function meanTime(run: () => unknown, budget: number): number {
   const start = performance.now();
   let calls = 0;
-  do {
-    run();
-    calls++;
-  } while (performance.now() - start < budget);
-  return { value, milliseconds: (performance.now() - start) / calls };
+  let elapsed = 0;
+  while (elapsed < budget) {
+    // Reading the clock takes about as long as a small call, so it is read ever less often.
+    for (const end = calls + 1 + (calls >> 2); calls < end; calls++) run();
+    elapsed = performance.now() - start;
+  }
+  return elapsed / calls;
 }
+
+/** Of an odd number of times. A pause for garbage collection or compiling does not move it. */
+export const median = (times: readonly number[]): number =>
+  times.toSorted((first, second) => first - second)[times.length >> 1] ?? NaN;

@@ -37,8 +37,11 @@ export interface Field {
 
 export type OptionsClass = keyof ReturnType<typeof schema>;
 
+// Each call of `schema` reads all of it from the library again.
+let classes: ReturnType<typeof schema> | undefined;
+
 export function optionsOf(className: OptionsClass): readonly OptionField[] {
-  return schema()[className];
+  return (classes ??= schema())[className];
 }
 
 const SMALL_INTEGERS: Pair = [-64, 64];

@@ -1,4 +1,4 @@
-import type { TargetedClipboardEvent } from 'preact';
+import type { ComponentChildren, TargetedClipboardEvent } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { columnsOf, replace, resize, rowsOf, type Cells } from '../data/cells';
 import { naming, NUMBER_FILES, readCells } from '../data/files';
@@ -92,10 +92,19 @@ interface CellsEditorProps extends Omit<NumberGridProps, 'values' | 'onEdit'> {
   shape?: readonly number[];
   resizable?: boolean;
   onChange: Accept;
+  /** Further buttons. */
+  children?: ComponentChildren;
 }
 
 /** A figure of numbers to edit one by one, or to replace by pasting. */
-export function CellsEditor({ values, shape = values.shape, resizable = true, onChange, ...grid }: CellsEditorProps) {
+export function CellsEditor({
+  values,
+  shape = values.shape,
+  resizable = true,
+  onChange,
+  children,
+  ...grid
+}: CellsEditorProps) {
   const setSize = ([rows, columns]: Pair): void => {
     const staysFlat = values.shape.length < 2 && rows === 1;
     onChange(resize(values, staysFlat ? [columns] : [...values.shape.slice(0, -2), rows, columns], 1));
@@ -118,6 +127,7 @@ export function CellsEditor({ values, shape = values.shape, resizable = true, on
       <div class="actions">
         {resizable && <SizeEditor label={grid.name} value={[rowsOf(values), columnsOf(values)]} onChange={setSize} />}
         <PasteButton name={grid.name} accept={onChange} />
+        {children}
       </div>
     </Figure>
   );

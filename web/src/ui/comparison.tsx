@@ -34,7 +34,10 @@ export function ComparisonCard({ subject, a, b, facts }: ComparisonProps) {
       </div>
       <footer>
         <Facts facts={{ 'largest difference': distances.largest, ...facts }} />
-        <ColourScale scale={distanceScale} />
+        <div class="scales">
+          <ColourScale name="A and B" scale={scale} />
+          <ColourScale name="|A − B|" scale={distanceScale} />
+        </div>
       </footer>
     </Card>
   );

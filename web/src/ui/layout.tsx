@@ -61,19 +61,20 @@ export function Facts({ facts }: { facts: Readonly<Record<string, string | numbe
 
 const MARKED = { NaN: NAN_COLOUR, '∞': INFINITY_COLOUR, '−∞': MINUS_INFINITY_COLOUR };
 
-export function ColourScale({ scale }: { scale: Scale }) {
+export function ColourScale({ name, scale }: { name?: string | undefined; scale: Scale }) {
   const stops = COLOUR_MAPS[scale.map].filter((_, level) => level % 17 === 0).map(css);
   return (
     <div class="legend colour-scale">
+      {name && <b>{name}</b>}
       <span>
         {formatNumber(scale.extent[0], 3)}
         <i class="ramp" style={{ background: `linear-gradient(to right, ${stops.join()})` }} />
         {formatNumber(scale.extent[1], 3)}
       </span>
-      {Object.entries(MARKED).map(([name, colour]) => (
-        <span key={name}>
+      {Object.entries(MARKED).map(([value, colour]) => (
+        <span key={value}>
           <i style={{ background: css(colour) }} />
-          {name}
+          {value}
         </span>
       ))}
     </div>

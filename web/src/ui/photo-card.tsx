@@ -45,15 +45,15 @@ interface PicturesProps {
 
 /** A job's pictures under one probe: the result and its extras, or A, B and their difference. */
 export function Pictures({ comparison, title = 'output', original, onDrag }: PicturesProps) {
-  const { a, b, difference } = comparison;
+  const { a, b, difference, preview } = comparison;
   const [probe, onProbe] = useState(CENTRE);
   const figure = (label: string, picture: Picture, drag?: PictureProps['onDrag'], scale = false) => (
     <Figure key={label} title={label} shape={picture.shape}>
-      <PictureCanvas {...{ picture, label, probe, onProbe }} onDrag={drag} />
+      <PictureCanvas {...{ picture, label, probe, onProbe }} onDrag={drag} preview={preview && picture !== original} />
       {scale && <ColourScale scale={picture.scale} />}
     </Figure>
   );
-  const facts = { ...a.facts, mean: a.mean, ...(difference && { 'largest difference': difference.largest }) };
+  const facts = { ...a.facts, mean: a.picture.mean, ...(difference && { 'largest difference': difference.largest }) };
   return (
     <>
       <div class="pictures">
@@ -64,7 +64,7 @@ export function Pictures({ comparison, title = 'output', original, onDrag }: Pic
         {!b && Object.entries(a.extras ?? {}).map(([label, picture]) => figure(label, picture))}
       </div>
       {difference?.cropped && <p class="hint">{CROPPED_HINT}</p>}
-      <ResultFooter milliseconds={a.milliseconds} scale={a.picture.scale} facts={facts} />
+      <ResultFooter time={a.milliseconds} scale={a.picture.scale} facts={facts} />
     </>
   );
 }
@@ -92,7 +92,7 @@ export function PhotoCard({ name, hint, job, photo, onPhoto, actions, ...picture
         <>
           {actions}
           <SourcePicker kind="photo" value={photo} onChange={onPhoto} />
-          {output && <SavePicture name={name} picture={output.a.picture} />}
+          {output && <SavePicture name={name} picture={output.a.picture} disabled={output.preview} />}
         </>
       }
     >

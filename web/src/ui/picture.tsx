@@ -2,8 +2,10 @@ import type { TargetedKeyboardEvent, TargetedPointerEvent } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { clamp, range, valueAt } from '../data/cells';
 import { formatNumber } from '../data/format';
+import { blockFor, overviewOf } from '../data/overview';
 import type { Picture } from '../data/picture';
 import { ARROWS } from './number-grid';
+import { useWidth } from './use-width';
 
 /** A point of a picture, from 0 to 1 across and down. */
 export type Spot = readonly [number, number];
@@ -12,6 +14,8 @@ export const CENTRE: Spot = [0.5, 0.5];
 export interface PictureProps {
   picture: Picture;
   label: string;
+  /** Whether it was made from a smaller copy of the input. */
+  preview?: boolean | undefined;
   /** The pixel to read out. */
   probe: Spot;
   onProbe: (spot: Spot) => void;
@@ -26,12 +30,23 @@ const KEY_STEP = 0.02;
 
 export const toImage = ({ pixels, width, height }: Picture): ImageData => new ImageData(pixels, width, height);
 
+/** Lies over a picture that is too fine for the screen. */
+function Overview({ picture, rows, columns }: { picture: Picture; rows: number; columns: number }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => {
+    canvas.current?.getContext('2d')?.putImageData(overviewOf(picture, rows, columns), 0, 0);
+  }, [picture, rows, columns]);
+  const [width, height] = [Math.floor(picture.width / columns), Math.floor(picture.height / rows)];
+  return <canvas ref={canvas} class="overview" width={width} height={height} aria-hidden="true" />;
+}
+
 /** A picture on a canvas, with a loupe and the values of the pixel under the pointer. */
-export function PictureCanvas({ picture, label, probe, onProbe, onDrag }: PictureProps) {
+export function PictureCanvas({ picture, label, preview, probe, onProbe, onDrag }: PictureProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const lens = useRef<HTMLCanvasElement>(null);
   const drag = useRef<{ from: Spot; begins: boolean } | null>(null);
   const { width, height } = picture;
+  const [rows, columns] = blockFor(picture, useWidth(canvas) * devicePixelRatio);
   const x = clamp(Math.floor(probe[0] * width), 0, width - 1);
   const y = clamp(Math.floor(probe[1] * height), 0, height - 1);
 
@@ -90,6 +105,8 @@ export function PictureCanvas({ picture, label, probe, onProbe, onDrag }: Pictur
           onLostPointerCapture={() => (drag.current = null)}
           onKeyDown={walk}
         />
+        {rows * columns > 1 && <Overview {...{ picture, rows, columns }} />}
+        {preview && <span class="preview">Preview, from a smaller copy</span>}
         <i class="probe" style={{ left: `${(100 * (x + 0.5)) / width}%`, top: `${(100 * (y + 0.5)) / height}%` }} />
         {hasLoupe && <canvas ref={lens} class="loupe" width={LOUPE_PIXELS} height={LOUPE_PIXELS} aria-hidden="true" />}
       </div>

@@ -1,5 +1,6 @@
 import { plot, type PlotOptions } from '@observablehq/plot';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useWidth } from './use-width';
 
 /** Series colours, which follow the theme. */
 export const INK = {
@@ -7,8 +8,16 @@ export const INK = {
   second: 'var(--series-second)',
   third: 'var(--series-third)',
   mark: 'var(--mark)',
+  strong: 'var(--text)',
   faint: 'var(--faint)',
 } as const;
+
+/** A plot is built anew each time, so in a drag it rests this long between drawings. */
+const REST_MS = 60;
+
+/** The swatch of a dashed line. */
+export const dashed = (ink: string): string =>
+  `repeating-linear-gradient(to right, ${ink} 0 35%, transparent 0 65%) center / 100% 3px no-repeat`;
 
 interface PlotProps {
   /** What the plot shows, for those who cannot see it. */
@@ -22,20 +31,20 @@ interface PlotProps {
 /** An Observable Plot as wide as its place. */
 export function Plot({ label, options, legend }: PlotProps) {
   const host = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(0);
+  const width = useWidth(host);
+  const drawn = useRef(-Infinity);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry?.contentRect.width ?? 0)));
-    if (host.current) {
-      setWidth(host.current.clientWidth);
-      observer.observe(host.current);
-    }
-    return () => observer.disconnect();
-  }, []);
-  useLayoutEffect(() => {
-    if (width === 0) return;
-    const drawing = plot({ width, height: 260, marginBottom: 40, marginTop: 28, ...options(width) });
-    drawing.setAttribute('aria-hidden', 'true');
-    host.current?.replaceChildren(drawing);
+    if (width === 0) return undefined;
+    const draw = (): void => {
+      const drawing = plot({ width, height: 260, marginBottom: 40, marginTop: 28, ...options(width) });
+      drawing.setAttribute('aria-hidden', 'true');
+      host.current?.replaceChildren(drawing);
+      drawn.current = performance.now();
+    };
+    const wait = drawn.current + REST_MS - performance.now();
+    const timer = wait > 0 ? setTimeout(draw, wait) : undefined;
+    if (wait <= 0) draw();
+    return () => clearTimeout(timer);
   });
   return (
     <div class="plot">

@@ -17,7 +17,14 @@ async function pngOf(picture: Picture, zoom: number): Promise<Blob> {
   return canvas.convertToBlob();
 }
 
-function SaveButtons({ name, png, array }: { name: string; png: () => Promise<Blob>; array: () => Tensor }) {
+interface SaveButtonsProps {
+  name: string;
+  png: () => Promise<Blob>;
+  array: () => Tensor;
+  disabled?: boolean | undefined;
+}
+
+function SaveButtons({ name, png, array, disabled }: SaveButtonsProps) {
   const save = async (extension: string, make: () => Blob | Promise<Blob>): Promise<void> => {
     try {
       download(`${name}.${extension}`, await make());
@@ -27,19 +34,24 @@ function SaveButtons({ name, png, array }: { name: string; png: () => Promise<Bl
   };
   return (
     <>
-      <button type="button" class="quiet" onClick={() => void save('png', png)}>
+      <button type="button" class="quiet" disabled={disabled} onClick={() => void save('png', png)}>
         Save PNG
       </button>
-      <button type="button" class="quiet" onClick={() => void save('npy', () => npyBlob(array()))}>
+      <button type="button" class="quiet" disabled={disabled} onClick={() => void save('npy', () => npyBlob(array()))}>
         Save .npy
       </button>
     </>
   );
 }
 
-export function SavePicture({ name, picture }: { name: string; picture: Picture }) {
+export function SavePicture({ name, picture, disabled }: { name: string; picture: Picture; disabled?: boolean }) {
   return (
-    <SaveButtons name={name} png={() => pngOf(picture, 1)} array={() => tensor(picture.data, [...picture.shape])} />
+    <SaveButtons
+      name={name}
+      disabled={disabled}
+      png={() => pngOf(picture, 1)}
+      array={() => tensor(picture.data, [...picture.shape])}
+    />
   );
 }
 

@@ -1,10 +1,10 @@
-import { scope, type Tensor } from 'kernlet';
-import { columnsOf, countOf, rowsOf } from '../data/cells';
+import { reshape, scope, type Tensor } from 'kernlet';
+import { columnsOf, countOf, range, rowsOf } from '../data/cells';
 import { difference } from '../data/difference';
 import { formatShape, messageOf } from '../data/format';
-import { meanOf, paint, type Picture } from '../data/picture';
+import { paint, type Picture } from '../data/picture';
 import type { Source } from '../data/sources';
-import { timeOnce, type Timed } from '../data/timing';
+import { meanTime, median, timeOnce, type Timed } from '../data/timing';
 import type { Side } from '../state/use-page-state';
 import { floatsOf, loadPhoto, type Photo } from './photos';
 import { JobError } from './protocol';
@@ -22,7 +22,9 @@ export interface Rendering {
 }
 
 export interface Comparison<R extends Rendering = Rendering> {
-  readonly a: R & { readonly mean: number };
+  /** Whether all of it was made from a smaller copy of the source. */
+  readonly preview: boolean;
+  readonly a: R;
   readonly b?: R;
   readonly difference?: { readonly picture: Picture; readonly largest: number; readonly cropped: boolean };
 }
@@ -31,6 +33,8 @@ export interface ComparisonRequest<S> {
   readonly source: Source;
   readonly a: S;
   readonly b: S | null;
+  /** Whether a control is being dragged, so that a quick answer is better than a full one. */
+  readonly dragging?: boolean;
 }
 
 const MAX_RESULT_PIXELS = 4096 * 2304;
@@ -45,17 +49,23 @@ export function checkDrawable(shape: readonly number[]): void {
   }
 }
 
-/** Times `run` without the copy of its result out of WebAssembly memory. `prepare` makes its untimed input. */
-export function timeKernel<Input>(prepare: () => Input, run: (input: Input) => Tensor): Timed<Tensor> {
-  let milliseconds = 0;
-  const value = scope(() => {
-    const input = prepare();
-    const timed = timeOnce(() => run(input));
-    milliseconds = timed.milliseconds;
-    return timed.value;
-  });
-  return { value, milliseconds };
-}
+/** Times one call of the library. Use it in a scope, so that copying the result out is not counted. */
+export type Stopwatch = <T>(run: () => T) => Timed<T>;
+
+const STEADY_MS = 10;
+const BATCHES = 5;
+const BATCH_MS = 3;
+
+/** A short call is repeated, since one reading of it would be mostly noise. */
+const timeSteadily: Stopwatch = (run) => {
+  const first = timeOnce(run);
+  if (first.milliseconds > STEADY_MS) return first;
+  const again = (): void => scope(() => void run());
+  return { ...first, milliseconds: median(range(BATCHES).map(() => meanTime(again, BATCH_MS))) };
+};
+
+/** A copy in WebAssembly memory, which the calls of the open scope read in place. */
+export const scoped = (values: Tensor): Tensor => reshape(values, values.shape);
 
 export function paintLike(photo: Photo, result: Tensor): Picture {
   return paint({ shape: result.shape, data: floatsOf(result) }, 'grey', photo.extent);
@@ -75,16 +85,18 @@ function compare(a: Rendering, b: Rendering): NonNullable<Comparison['difference
 }
 
 /** A job that loads its source, renders one or two sets of options, and compares them. */
-export function comparisonJob<Input, S, R extends Rendering>(
+export function comparisonJob<Input extends { readonly preview?: Input }, S, R extends Rendering>(
   load: (source: Source) => Promise<Input>,
-  render: (input: Input, settings: S) => R,
+  render: (input: Input, settings: S, time: Stopwatch) => R,
 ): (request: ComparisonRequest<S>) => Promise<Comparison<R>> {
   let warm = false;
   return async (request) => {
-    const input = await load(request.source);
-    const renderSide = (settings: S, side: Side): R => {
+    const whole = await load(request.source);
+    const input = (request.dragging && whole.preview) || whole;
+    const preview = input !== whole;
+    const renderSide = (settings: S, side: Side, time: Stopwatch = timeOnce): R => {
       try {
-        return render(input, settings);
+        return render(input, settings, time);
       } catch (error) {
         throw new JobError(messageOf(error), side);
       }
@@ -92,15 +104,14 @@ export function comparisonJob<Input, S, R extends Rendering>(
     // The first call also compiles the kernel, which would be shown as its time.
     if (!warm) renderSide(request.a, 'a');
     warm = true;
-    const first = renderSide(request.a, 'a');
-    const a = { ...first, mean: meanOf(first.picture.data) };
-    if (!request.b) return { a };
+    const a = renderSide(request.a, 'a', request.dragging ? timeOnce : timeSteadily);
+    if (!request.b) return { preview, a };
     const b = renderSide(request.b, 'b');
-    return { a, b, difference: compare(a, b) };
+    return { preview, a, b, difference: compare(a, b) };
   };
 }
 
-export function photoJob<S>(render: (photo: Photo, settings: S) => Rendering) {
+export function photoJob<S>(render: (photo: Photo, settings: S, time: Stopwatch) => Rendering) {
   return comparisonJob(loadPhoto, render);
 }
 

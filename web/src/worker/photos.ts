@@ -1,4 +1,4 @@
-import { fromImageData, pin, readNpy, tensor, type Tensor } from 'kernlet';
+import { adaptiveAvgPool2d, fromImageData, pin, readNpy, tensor, type Tensor } from 'kernlet';
 import { clamp, columnsOf, countOf, planesOf, rowsOf } from '../data/cells';
 import type { Extent } from '../data/colours';
 import { formatShape } from '../data/format';
@@ -11,11 +11,16 @@ export interface Photo {
   /** The values of black and white. */
   readonly extent: Extent;
   readonly notices: readonly string[];
+  /** A smaller copy of a large photo, to follow a drag with. */
+  readonly preview?: Photo;
 }
 
 const MAX_PIXELS = 1920 * 1080;
 const MAX_SIDE = 8192;
 const CACHED_PHOTOS = 2;
+const PREVIEW_SIDE = 480;
+/** Up to this side, a photo is quick enough as it is. */
+const QUICK_SIDE = 512;
 
 export async function fetchSource({ url, name }: Source): Promise<Blob> {
   const response = await fetch(url);
@@ -87,6 +92,16 @@ function decodeArray(array: Tensor): Photo {
   return { tensor: tensor(data, kept), extent, notices };
 }
 
+function pinned(decoded: Photo): Photo {
+  const photo = { ...decoded, tensor: pin(decoded.tensor) };
+  const sides = [rowsOf(photo.tensor), columnsOf(photo.tensor)] as const;
+  const longer = Math.max(...sides);
+  if (longer <= QUICK_SIDE) return photo;
+  const reduced = (side: number): number => Math.ceil((side * PREVIEW_SIDE) / longer);
+  const small = adaptiveAvgPool2d(photo.tensor, [reduced(sides[0]), reduced(sides[1])]);
+  return { ...photo, preview: { ...decoded, tensor: pin(small) } };
+}
+
 const cache = new Map<string, Photo>();
 
 export async function loadPhoto(source: Source): Promise<Photo> {
@@ -94,13 +109,24 @@ export async function loadPhoto(source: Source): Promise<Photo> {
   if (!photo) {
     const content = await fetchSource(source);
     const decoded = (await isNpy(content)) ? decodeArray(await readArray(content)) : await decodeImage(content);
-    photo = { ...decoded, tensor: pin(decoded.tensor) };
+    photo = pinned(decoded);
   }
   cache.delete(source.url);
   cache.set(source.url, photo);
   for (const [url, stale] of [...cache].slice(0, -CACHED_PHOTOS)) {
     stale.tensor.dispose();
+    stale.preview?.tensor.dispose();
     cache.delete(url);
   }
   return photo;
+}
+
+/** `make`, run once for each photo. What it gives must be plain, as nothing frees it. */
+export function perPhoto<T extends object>(make: (photo: Photo) => T): (photo: Photo) => T {
+  const made = new WeakMap<Photo, T>();
+  return (photo) => {
+    const value = made.get(photo) ?? make(photo);
+    made.set(photo, value);
+    return value;
+  };
 }

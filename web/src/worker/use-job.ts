@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../data/format';
 import { encodeValue } from '../state/fields';
+import { useSettled } from '../ui/use-settled';
 import { runJob, type JobInput, type JobName, type JobOutput } from './client';
 import { JobError } from './protocol';
 
@@ -51,4 +52,15 @@ export function useJob<Name extends JobName>(name: Name, input: JobInput<Name>):
   }, [name, key]);
 
   return { output: done.output, error: done.error, busy: done.key !== key };
+}
+
+/** As `useJob`, for a job that can answer with a preview. It is told of a drag, and run again when that pauses. */
+export function useDraggedJob<Name extends JobName>(
+  name: Name,
+  input: JobInput<Name> & object,
+): JobState<JobOutput<Name>> {
+  const key = keyOf(input);
+  const dragging = useSettled(key) !== key;
+  const job = useJob(name, { ...input, dragging } as JobInput<Name>);
+  return { ...job, busy: job.busy || dragging };
 }

@@ -1,6 +1,6 @@
 import { adaptiveMaxPool2dBackward } from 'kernlet';
 import { gradientView } from '../../app/gradient-view';
-import { poolNumbers } from './compute';
+import { poolNumbers, poolProgram } from './compute';
 import type { PoolSettings } from './settings';
 
 export const poolGradient = gradientView<PoolSettings>(
@@ -12,6 +12,7 @@ export const poolGradient = gradientView<PoolSettings>(
     return {
       tensors: { input },
       output,
+      program: () => poolProgram(settings),
       backward: (gradOutput) => adaptiveMaxPool2dBackward(gradOutput, input, options),
     };
   },

@@ -111,7 +111,7 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
           }}
         />
         <ResultFooter
-          milliseconds={result.milliseconds}
+          time={result.run}
           scale={scale}
           facts={{
             'row windows': rowWindows.map(interval).join(' '),

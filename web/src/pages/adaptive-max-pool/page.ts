@@ -1,8 +1,9 @@
 import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
 import { photoView } from '../../app/photo-view';
+import { torchSnippets } from '../../code/torch-call';
 import { fitToPlane, matrix } from '../../data/cells';
-import { poolSnippets } from './compute';
+import { poolProgram } from './compute';
 import { poolGradient } from './gradient';
 import { NumbersView } from './numbers-view';
 import { digits, poolFields, type PoolSettings } from './settings';
@@ -22,7 +23,7 @@ export const AdaptiveMaxPoolPage = operatorPage<PoolSettings>({
     poolGradient,
   ],
   takeCells: (cells) => ({ input: fitToPlane(cells) }),
-  snippets: poolSnippets,
+  snippets: (settings) => torchSnippets(poolProgram(settings)),
   presets: [
     {
       id: 'five-to-three',

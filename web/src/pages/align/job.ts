@@ -19,12 +19,17 @@ function resized(image: Tensor<'float32'>, longerSide: number): Tensor<'float32'
   return interpolate(image, { size, mode: 'bilinear', antialias: true });
 }
 
-const prepare = keepLatest(async ({ source, rotate, shiftX, shiftY, detail }: Misalignment & { source: Source }) => {
+const loadImage = keepLatest(async (source: Source) => {
   const photo = await loadPhoto(source);
   const image = scope(() => resized(rgbOf(photo), SHOWN_SIDE));
+  return { image, small: resized(image, COMPARED_SIDE) };
+});
+
+const prepare = keepLatest(async ({ source, rotate, shiftX, shiftY, detail }: Misalignment & { source: Source }) => {
+  const { image, small } = await loadImage(source);
   const target = move(image, [(rotate * Math.PI) / 180, shiftX, shiftY]).moved;
   // The descent is given the two pictures and nothing else.
-  return { image, target, after: replay(align(resized(image, COMPARED_SIDE), resized(target, COMPARED_SIDE), detail)) };
+  return { image, target, after: replay(align(small, resized(target, COMPARED_SIDE), detail)) };
 });
 
 export async function alignPhoto({ steps, ...request }: Misalignment & { source: Source; steps: number }) {

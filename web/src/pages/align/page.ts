@@ -1,3 +1,5 @@
+import align from '../../../../tests/examples/align.ts?raw';
+import descend from '../../../../tests/examples/descend.ts?raw';
 import { operatorPage } from '../../app/operator-page';
 import { slider, sourceField } from '../../state/fields';
 import { STEPS_FIELD } from '../../ui/descent';
@@ -24,6 +26,7 @@ export const AlignPage = operatorPage<AlignSettings>({
   ],
   views: [{ id: 'photo', label: 'Photo', Component: AlignView }],
   alongWith: () => ({ steps: 0 }),
+  recipe: { call: '[...align(image, target)].at(-1)', files: { 'align.ts': align, 'descend.ts': descend } },
   presets: [
     {
       id: 'recover',

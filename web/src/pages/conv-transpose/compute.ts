@@ -1,8 +1,7 @@
 import { convTranspose2d, type Tensor } from 'kernlet';
 import { checkShowable } from '../../app/page';
-import { torchSnippets, type Snippets } from '../../code/torch-call';
+import type { Program } from '../../code/program';
 import { columnsOf, resize, rowsOf, toTensor, valueAt, type Cells } from '../../data/cells';
-import { timeRepeated } from '../../data/timing';
 import type { Ghosts, Place } from '../../ui/number-grid';
 import { geometryOf, resultShape, type ConvOptions, type ConvSettings } from './settings';
 
@@ -19,8 +18,8 @@ export function convolveNumbers(settings: ConvSettings) {
   const options = { ...geometryOf(settings), groups: settings.groups, bias: settings.bias && toTensor(settings.bias) };
   checkShowable(resultShape(input.shape, weight, options));
   checkShowable(resultShape(input.shape, weight, { ...options, padding: [0, 0] }));
-  const { value: output, milliseconds } = timeRepeated(() => convTranspose2d(input, weight, options));
-  return { input, weight, options, output, milliseconds };
+  const run = () => convTranspose2d(input, weight, options);
+  return { input, weight, options, output: run(), run };
 }
 
 export type Convolved = ReturnType<typeof convolveNumbers>;
@@ -44,9 +43,9 @@ export function isGivenBack({ output, options: { outputPadding } }: Convolved, {
   return index >= 0 && (row >= rowsOf(output) - outputPadding[0] || column >= columnsOf(output) - outputPadding[1]);
 }
 
-export function convSnippets(settings: ConvSettings): Snippets {
+export function convProgram(settings: ConvSettings): Program {
   const { input, weight, options, output } = convolveNumbers(settings);
-  return torchSnippets({
+  return {
     tensors: { input, weight, ...(options.bias && { bias: options.bias }) },
     calls: [
       {
@@ -58,5 +57,5 @@ export function convSnippets(settings: ConvSettings): Snippets {
       },
     ],
     expected: output,
-  });
+  };
 }

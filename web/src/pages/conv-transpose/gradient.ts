@@ -1,6 +1,6 @@
 import { convTranspose2dBackward } from 'kernlet';
 import { gradientView } from '../../app/gradient-view';
-import { convolveNumbers } from './compute';
+import { convolveNumbers, convProgram } from './compute';
 import type { ConvSettings } from './settings';
 
 export const convGradient = gradientView<ConvSettings>(
@@ -12,6 +12,7 @@ export const convGradient = gradientView<ConvSettings>(
     return {
       tensors: { input, weight, ...(options.bias && { bias: options.bias }) },
       output,
+      program: () => convProgram(settings),
       backward: (gradOutput) => convTranspose2dBackward(gradOutput, input, weight, options),
       planeNames: { weight: (plane) => `[${Math.floor(plane / groupOutputs)}, ${plane % groupOutputs}]` },
     };

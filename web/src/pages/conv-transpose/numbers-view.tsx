@@ -82,7 +82,7 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
             'input × weight': <Sum terms={summed.length > 0 ? summed : ['no stamp reaches it']} total={value} />,
           }}
         />
-        <ResultFooter milliseconds={result.milliseconds} scale={scale} />
+        <ResultFooter time={result.run} scale={scale} />
       </Card>
       {other && <ComparisonCard subject="output" a={output} b={other.output} />}
       <SizeCard result={result} />

@@ -1,8 +1,9 @@
 import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
 import { photoView } from '../../app/photo-view';
+import { torchSnippets } from '../../code/torch-call';
 import { generate } from '../../data/cells';
-import { convSnippets } from './compute';
+import { convProgram } from './compute';
 import { convFields, ones } from './fields';
 import { convGradient } from './gradient';
 import { NumbersView, takeInput } from './numbers-view';
@@ -25,7 +26,7 @@ export const ConvTransposePage = operatorPage<ConvSettings>({
     convGradient,
   ],
   takeCells: takeInput,
-  snippets: convSnippets,
+  snippets: (settings) => torchSnippets(convProgram(settings)),
   presets: [
     {
       id: 'stamps',

@@ -1,10 +1,10 @@
-import { convTranspose2d } from 'kernlet';
+import { convTranspose2d, scope } from 'kernlet';
 import { generate, planesOf, resize, toTensor, valueAt } from '../../data/cells';
-import { checkDrawable, paintLike, photoJob, timeKernel } from '../../worker/photo-job';
+import { checkDrawable, paintLike, photoJob } from '../../worker/photo-job';
 import { geometryOf, resultShape, type UpsampleSettings } from './settings';
 
 /** Gives every channel the weight's first kernel, scaled to keep the photo's brightness. */
-export const upsamplePhoto = photoJob((photo, settings: UpsampleSettings) => {
+export const upsamplePhoto = photoJob((photo, settings: UpsampleSettings, time) => {
   const kernel = resize(settings.weight, [1, 1, ...settings.kernelSize], 1);
   const total = kernel.data.reduce((sum, value) => sum + value, 0);
   const gain = total === 0 ? 1 : (settings.stride[0] * settings.stride[1]) / total;
@@ -14,9 +14,6 @@ export const upsamplePhoto = photoJob((photo, settings: UpsampleSettings) => {
   );
   const options = { ...geometryOf(settings), groups };
   checkDrawable(resultShape(photo.tensor.shape, weight, options));
-  const { value, milliseconds } = timeKernel(
-    () => photo.tensor,
-    (input) => convTranspose2d(input, weight, options),
-  );
-  return { picture: paintLike(photo, value), milliseconds };
+  const { value, milliseconds } = scope(() => time(() => convTranspose2d(photo.tensor, weight, options)));
+  return { picture: { ...paintLike(photo, value), period: settings.stride }, milliseconds };
 });

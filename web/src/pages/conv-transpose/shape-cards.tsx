@@ -75,7 +75,7 @@ export function WiringCard({ result: { input, weight, options, output } }: Props
       <Plot
         label={`${inputs} input and ${outputs} output channels in ${options.groups} groups`}
         options={() => ({
-          height: Math.max(220, 60 * reach),
+          height: 16 + 80 * reach,
           marginTop: 8,
           marginBottom: 8,
           marginLeft: 52,

@@ -1,3 +1,5 @@
+import descend from '../../../../tests/examples/descend.ts?raw';
+import poissonFit from '../../../../tests/examples/poisson-fit.ts?raw';
 import { operatorPage } from '../../app/operator-page';
 import { sourceField } from '../../state/fields';
 import { STEPS_FIELD } from '../../ui/descent';
@@ -17,6 +19,10 @@ export const FitCountsPage = operatorPage<FitSettings>({
   ],
   views: [{ id: 'table', label: 'Table', Component: FitView }],
   alongWith: () => FRESH_FIT,
+  recipe: {
+    call: '[...fitPoisson(features, counts)].at(-1)',
+    files: { 'poisson-fit.ts': poissonFit, 'descend.ts': descend },
+  },
   presets: [
     {
       id: 'visits',

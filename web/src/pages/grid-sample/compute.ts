@@ -1,7 +1,6 @@
 import { affineGrid, gridSample, type Tensor } from 'kernlet';
-import { torchSnippets, type Call, type Snippets } from '../../code/torch-call';
+import type { Call, Program } from '../../code/program';
 import { columnsOf, rowsOf, toTensor } from '../../data/cells';
-import { timeRepeated } from '../../data/timing';
 import { samplerOptions, thetaOf, type GridSampleSettings } from './settings';
 
 export const affineOptions = ({ size, gridAlignCorners }: GridSampleSettings) => ({
@@ -19,13 +18,13 @@ export function sampleNumbers(settings: GridSampleSettings) {
     ? toTensor(points, [1, ...points.shape])
     : affineGrid(smallTheta(settings), affineOptions(settings));
   const options = samplerOptions(settings);
-  const { value: output, milliseconds } = timeRepeated(() => gridSample(input, grid, options));
-  return { input, grid, options, output, milliseconds };
+  const run = () => gridSample(input, grid, options);
+  return { input, grid, options, output: run(), run };
 }
 
 export type Sampled = ReturnType<typeof sampleNumbers>;
 
-export function gridSampleSnippets(settings: GridSampleSettings): Snippets {
+export function gridSampleProgram(settings: GridSampleSettings): Program {
   const { input, grid, options, output } = sampleNumbers(settings);
   const sample: Call = {
     results: ['output'],
@@ -34,7 +33,7 @@ export function gridSampleSnippets(settings: GridSampleSettings): Snippets {
     optionsClass: 'GridSampleFuncOptions',
     options,
   };
-  if (settings.points) return torchSnippets({ tensors: { input, grid }, calls: [sample], expected: output });
+  if (settings.points) return { tensors: { input, grid }, calls: [sample], expected: output };
   const makeGrid: Call = {
     results: ['grid'],
     name: 'affineGrid',
@@ -42,9 +41,5 @@ export function gridSampleSnippets(settings: GridSampleSettings): Snippets {
     optionsClass: 'AffineGridFuncOptions',
     options: affineOptions(settings),
   };
-  return torchSnippets({
-    tensors: { input, theta: smallTheta(settings) },
-    calls: [makeGrid, sample],
-    expected: output,
-  });
+  return { tensors: { input, theta: smallTheta(settings) }, calls: [makeGrid, sample], expected: output };
 }

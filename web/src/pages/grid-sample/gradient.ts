@@ -1,6 +1,6 @@
 import { affineGridBackward, gridSampleBackward, permute, type Tensor } from 'kernlet';
 import { gradientView } from '../../app/gradient-view';
-import { affineOptions, sampleNumbers, smallTheta } from './compute';
+import { affineOptions, sampleNumbers, smallTheta, gridSampleProgram } from './compute';
 import type { GridSampleSettings } from './settings';
 
 /** A grid of [1, H, W, 2] reads best as a plane of x and a plane of y. */
@@ -13,16 +13,17 @@ export const gridSampleGradient = gradientView<GridSampleSettings>(
     const { input, grid, options, output } = sampleNumbers(settings);
     const theta = settings.points ? undefined : smallTheta(settings);
     return {
-      tensors: { input, grid: asPlanes(grid), ...(theta && { theta }) },
+      tensors: { input, grid, ...(theta && { theta }) },
       output,
+      program: () => gridSampleProgram(settings),
       backward(gradOutput) {
         const gradients = gridSampleBackward(gradOutput, input, grid, options);
         return {
-          input: gradients.input,
-          grid: asPlanes(gradients.grid),
+          ...gradients,
           ...(theta && affineGridBackward(gradients.grid, theta, affineOptions(settings))),
         };
       },
+      layOut: (name, values) => (name === 'grid' ? asPlanes(values) : values),
       planeNames: { grid: (plane) => (plane === 0 ? 'x' : 'y') },
     };
   },

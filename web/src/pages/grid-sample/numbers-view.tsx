@@ -90,17 +90,16 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
             decorate={(place) => tapDecoration(trace, place)}
             overlay={<SampleOverlay sampled={result} trace={trace} ring={ring} onMove={movePoint} />}
             onChange={(cells) => set({ input: fitToPlane(cells) })}
-          />
+          >
+            <PasteButton name="grid" accept={(cells) => set({ points: fitPoints(cells) })} />
+            {a.points && (
+              <button type="button" class="quiet small" onClick={() => set({ points: null })}>
+                Use the affine grid
+              </button>
+            )}
+          </CellsEditor>
           <Figure title="output" shape={output.shape}>
             <NumberGrid name="output" values={output} scale={scale} selected={selected} onSelect={select} />
-            <div class="actions">
-              <PasteButton name="grid" accept={(cells) => set({ points: fitPoints(cells) })} />
-              {a.points && (
-                <button type="button" class="quiet small" onClick={() => set({ points: null })}>
-                  Use the affine grid
-                </button>
-              )}
-            </div>
           </Figure>
         </div>
         <MarkLegend
@@ -111,7 +110,7 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
           }}
         />
         <Arithmetic trace={trace} title={title} />
-        <ResultFooter milliseconds={result.milliseconds} scale={scale} />
+        <ResultFooter time={result.run} scale={scale} />
       </Card>
       {other && <ComparisonCard subject="output" a={output} b={other.output} />}
     </>

@@ -1,7 +1,8 @@
 import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
+import { torchSnippets } from '../../code/torch-call';
 import { fitToPlane, matrix } from '../../data/cells';
-import { gridSampleSnippets } from './compute';
+import { gridSampleProgram } from './compute';
 import { GRID_GROUP, gridSampleFields } from './fields';
 import { gridSampleGradient } from './gradient';
 import { NumbersView } from './numbers-view';
@@ -23,7 +24,7 @@ export const GridSamplePage = operatorPage<GridSampleSettings>({
   ],
   takeCells: (cells) => ({ input: fitToPlane(cells) }),
   alongWith: (name) => (shapesTheGrid(name) ? { points: null } : {}),
-  snippets: gridSampleSnippets,
+  snippets: (settings) => torchSnippets(gridSampleProgram(settings)),
   presets: [
     {
       id: 'align-corners',

@@ -2,13 +2,13 @@ import { useReported, type ViewProps } from '../../app/page';
 import { sourceOf } from '../../data/sources';
 import { PhotoCard } from '../../ui/photo-card';
 import type { Spot } from '../../ui/picture';
-import { useJob } from '../../worker/use-job';
+import { useDraggedJob } from '../../worker/use-job';
 import { MAX_STROKES } from './fields';
 import type { GridSampleSettings } from './settings';
 
 export function PhotoView(props: ViewProps<GridSampleSettings>) {
   const { a, b, set } = props;
-  const job = useReported(props, useJob('warpPhoto', { source: sourceOf('photo', a.photo), a, b }));
+  const job = useReported(props, useDraggedJob('warpPhoto', { source: sourceOf('photo', a.photo), a, b }));
   const paintFlow = (from: Spot, to: Spot, begins: boolean): void => {
     const earlier = a.flow?.data.slice(0, begins ? undefined : -4) ?? [];
     const stroke = [...from, ...to].map((position) => Number(position.toFixed(3)));

@@ -1,7 +1,7 @@
-import { affineGrid, gridSample, type Tensor } from 'kernlet';
+import { affineGrid, gridSample, scope, type Tensor } from 'kernlet';
 import { columnsOf, rowsOf, type Cells } from '../../data/cells';
 import { formatNumber } from '../../data/format';
-import { paintLike, photoJob, timeKernel } from '../../worker/photo-job';
+import { paintLike, photoJob } from '../../worker/photo-job';
 import { samplerOptions, thetaOf, type WarpSettings } from './settings';
 
 const RINGS = 8192;
@@ -65,11 +65,11 @@ export function warpGrid(shape: readonly number[], settings: WarpSettings): Tens
   return grid.write(points);
 }
 
-export const warpPhoto = photoJob((photo, settings: WarpSettings) => {
-  const { value, milliseconds } = timeKernel(
-    () => warpGrid(photo.tensor.shape, settings),
-    (grid) => gridSample(photo.tensor, grid, samplerOptions(settings)),
-  );
+export const warpPhoto = photoJob((photo, settings: WarpSettings, time) => {
+  const { value, milliseconds } = scope(() => {
+    const grid = warpGrid(photo.tensor.shape, settings);
+    return time(() => gridSample(photo.tensor, grid, samplerOptions(settings)));
+  });
   const entries = Array.from(thetaOf(settings, columnsOf(value) / rowsOf(value)).data, (entry) =>
     formatNumber(entry, 4),
   );

@@ -8,7 +8,7 @@ import { sourceField, type Field } from '../../state/fields';
 import { usePageState, type PageStore } from '../../state/use-page-state';
 import { Control, ErrorText } from '../../ui/control';
 import { FileButton } from '../../ui/inputs';
-import { Facts } from '../../ui/layout';
+import { ColourScale, Facts } from '../../ui/layout';
 import { Placeholder, SourcePicker } from '../../ui/photo-card';
 import { CENTRE, PictureCanvas, type PictureProps } from '../../ui/picture';
 import { useJob } from '../../worker/use-job';
@@ -51,11 +51,17 @@ function OperatorTile({
       <p class="hint">{operator.about}</p>
       {result ? (
         <>
-          <PictureCanvas picture={result.picture} label={`Result of ${operator.title}`} {...probing} />
+          <PictureCanvas
+            picture={result.picture}
+            label={`Result of ${operator.title}`}
+            preview={job.output?.preview}
+            {...probing}
+          />
+          {result.picture.scale.map !== 'grey' && <ColourScale scale={result.picture.scale} />}
           <Facts
             facts={{
               shape: formatShape(result.picture.shape),
-              mean: result.mean,
+              mean: result.picture.mean,
               'kernel time': formatTime(result.milliseconds),
             }}
           />

@@ -1,19 +1,18 @@
 import { poissonNllLoss } from 'kernlet';
-import { torchSnippets, type Snippets } from '../../code/torch-call';
+import type { Program } from '../../code/program';
 import { toTensor } from '../../data/cells';
-import { timeRepeated } from '../../data/timing';
 import { lossOptions, type PoissonSettings } from './settings';
 
 export function scoreNumbers(settings: PoissonSettings) {
   const [input, target, options] = [toTensor(settings.input), toTensor(settings.target), lossOptions(settings)];
-  const { value: output, milliseconds } = timeRepeated(() => poissonNllLoss(input, target, options));
+  const run = () => poissonNllLoss(input, target, options);
   const losses = poissonNllLoss(input, target, { ...options, reduction: 'none' });
-  return { input, target, options, output, losses, milliseconds };
+  return { input, target, options, output: run(), losses, run };
 }
 
-export function poissonSnippets(settings: PoissonSettings): Snippets {
+export function poissonProgram(settings: PoissonSettings): Program {
   const { input, target, options, output } = scoreNumbers(settings);
-  return torchSnippets({
+  return {
     tensors: { input, target },
     calls: [
       {
@@ -25,5 +24,5 @@ export function poissonSnippets(settings: PoissonSettings): Snippets {
       },
     ],
     expected: output,
-  });
+  };
 }

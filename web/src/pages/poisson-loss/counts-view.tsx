@@ -7,7 +7,7 @@ import { Pictures, Placeholder, SourcePicker } from '../../ui/photo-card';
 import { INK, Plot } from '../../ui/plot';
 import { SavePicture } from '../../ui/save';
 import type { JobOutput } from '../../worker/client';
-import { useJob } from '../../worker/use-job';
+import { useDraggedJob } from '../../worker/use-job';
 import type { PoissonSettings } from './settings';
 
 const OVERDISPERSED = 1.5;
@@ -87,7 +87,7 @@ function CountPlots({ scored: { a, b } }: { scored: JobOutput<'scoreCounts'> }) 
 export function CountsView(props: ViewProps<PoissonSettings>) {
   const { a, b, set } = props;
   const source = sourceOf('counts', a.counts);
-  const job = useReported(props, useJob('scoreCounts', { source, a, b }));
+  const job = useReported(props, useDraggedJob('scoreCounts', { source, a, b }));
   const { output } = job;
   return (
     <>
@@ -104,7 +104,7 @@ export function CountsView(props: ViewProps<PoissonSettings>) {
         <Card
           title="Every row’s loss"
           hint="One pixel for each row, in reading order, before the reduction."
-          actions={<SavePicture name="poisson-loss" picture={output.a.picture} />}
+          actions={<SavePicture name="poisson-loss" picture={output.a.picture} disabled={output.preview} />}
         >
           <Pictures comparison={output} title="losses" />
         </Card>

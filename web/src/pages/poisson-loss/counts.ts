@@ -1,18 +1,23 @@
-import { poissonNllLoss, tensor, type Tensor } from 'kernlet';
+import { poissonNllLoss, scope, tensor, type Tensor } from 'kernlet';
 import Papa from 'papaparse';
 import { columnsOf, range, rowsOf } from '../../data/cells';
 import { formatCount } from '../../data/format';
 import { meanOf, paint } from '../../data/picture';
 import type { Source } from '../../data/sources';
-import { timeRepeated } from '../../data/timing';
-import { comparisonJob, photoJob } from '../../worker/photo-job';
-import { fetchSource, floatsOf, isNpy, loadPhoto, readArray, type Photo } from '../../worker/photos';
+import { comparisonJob, photoJob, scoped, type Stopwatch } from '../../worker/photo-job';
+import { fetchSource, floatsOf, isNpy, loadPhoto, perPhoto, readArray } from '../../worker/photos';
 import { inputsAround, logFactorial } from './reference';
 import { lossOptions, type CountsSettings } from './settings';
 
 interface Counts {
   readonly target: Tensor<'float32'>;
   readonly notices: readonly string[];
+  readonly mean: number;
+  readonly variance: number;
+  /** How many rows have each count, up to the last bar of the histogram. */
+  readonly tally: Float64Array;
+  /** Those of a large photo's smaller copy. */
+  readonly preview?: Counts;
 }
 
 const MAX_COUNTS = 1920 * 1080;
@@ -21,31 +26,35 @@ const CURVE_POINTS = 60;
 const PHOTONS_AT_WHITE = 20;
 
 /** A photo's first channel as photon counts. */
-function photonCounts({ tensor: pixels, extent }: Photo): Tensor<'float32'> {
+const photonCounts = perPhoto(({ tensor: pixels, extent }): Tensor<'float32'> => {
   const shape = [rowsOf(pixels), columnsOf(pixels)] as const;
   const channel = floatsOf(pixels).subarray(0, shape[0] * shape[1]);
   return tensor(
     channel.map((value) => Math.round((PHOTONS_AT_WHITE * value) / extent[1])),
     shape,
   );
+});
+
+function summarised(target: Tensor<'float32'>, notices: readonly string[] = []): Counts {
+  const mean = meanOf(target.data);
+  const variance = meanOf(target.data.map((count) => (count - mean) ** 2));
+  const tally = new Float64Array(Math.min(Math.ceil(mean + 4 * Math.sqrt(variance)) + 1, MAX_BARS));
+  for (const count of target.data) tally[Math.round(count)] = (tally[Math.round(count)] ?? 0) + 1;
+  return { target, notices, mean, variance, tally };
 }
 
 async function readCounts(source: Source): Promise<Counts> {
   const content = await fetchSource(source);
   if (source.url.endsWith('.csv')) {
     const [, ...rows] = Papa.parse<string[]>(await content.text(), { skipEmptyLines: true }).data;
-    return {
-      target: tensor(
-        Float32Array.from(rows, ([count]) => Number(count)),
-        [rows.length],
-      ),
-      notices: [],
-    };
+    const counts = Float32Array.from(rows, ([count]) => Number(count));
+    return summarised(tensor(counts, [counts.length]));
   }
   if (!(await isNpy(content))) {
     const photo = await loadPhoto(source);
     const notice = `Its first channel is read as photon counts from 0 to ${PHOTONS_AT_WHITE}.`;
-    return { target: photonCounts(photo), notices: [...photo.notices, notice] };
+    const counts = summarised(photonCounts(photo), [...photo.notices, notice]);
+    return photo.preview ? { ...counts, preview: summarised(photonCounts(photo.preview)) } : counts;
   }
   const data = floatsOf(await readArray(content));
   if (data.length === 0 || data.length > MAX_COUNTS) {
@@ -53,10 +62,7 @@ async function readCounts(source: Source): Promise<Counts> {
   }
   const odd = data.findIndex((count) => !(count >= 0 && count < Infinity));
   if (odd >= 0) throw new Error(`Element ${odd} is ${data[odd] ?? NaN}, which is not a count.`);
-  return {
-    target: tensor(data, [data.length]),
-    notices: [`All its ${formatCount(data.length)} numbers are read as counts.`],
-  };
+  return summarised(tensor(data, [data.length]), [`All its ${formatCount(data.length)} numbers are read as counts.`]);
 }
 
 let cached: { readonly url: string; readonly counts: Counts } | undefined;
@@ -66,45 +72,49 @@ export async function loadCounts(source: Source): Promise<Counts> {
   return cached.counts;
 }
 
-function score(target: Tensor<'float32'>, settings: CountsSettings) {
+function score(counts: Tensor<'float32'>, settings: CountsSettings, time: Stopwatch) {
   const input = tensor([settings.prediction]);
   const options = lossOptions(settings);
-  const { value, milliseconds } = timeRepeated(() => poissonNllLoss(input, target, options));
-  const losses =
-    options.reduction === 'none' ? value : poissonNllLoss(input, target, { ...options, reduction: 'none' });
+  const { value, milliseconds, losses } = scope(() => {
+    const target = scoped(counts);
+    const timed = time(() => poissonNllLoss(input, target, options));
+    return { ...timed, losses: poissonNllLoss(input, target, { ...options, reduction: 'none' }) };
+  });
   // The mean is shown in any case.
   const facts = options.reduction === 'sum' ? { sum: value.item() } : undefined;
   return { picture: paint(losses, 'viridis'), milliseconds, facts };
 }
 
 /** The share of rows with each count, beside the share that the predicted Poisson distribution gives it. */
-function histogram(counts: Float32Array, settings: CountsSettings, last: number) {
-  const bars = range(Math.min(Math.ceil(last) + 1, MAX_BARS));
-  const rows = new Float64Array(bars.length);
-  for (const count of counts) rows[Math.round(count)] = (rows[Math.round(count)] ?? 0) + 1;
+function histogram({ target, tally }: Counts, settings: CountsSettings) {
+  const bars = range(tally.length);
   const options = { ...lossOptions(settings), full: false, reduction: 'none' } as const;
   const losses = poissonNllLoss(tensor([settings.prediction]), tensor(bars), options).data;
   return bars.map((count) => ({
     count,
-    observed: (rows[count] ?? 0) / counts.length,
+    observed: (tally[count] ?? 0) / target.data.length,
     predicted: Math.exp(-(losses[count] ?? NaN) - logFactorial(count)),
   }));
 }
 
-export const scoreCounts = comparisonJob(loadCounts, ({ target }, settings: CountsSettings) => {
-  const mean = meanOf(target.data);
-  const variance = meanOf(target.data.map((count) => (count - mean) ** 2));
+export const scoreCounts = comparisonJob(loadCounts, (counts, settings: CountsSettings, time) => {
+  const { mean, variance } = counts;
   const { prediction, logInput } = settings;
   const options = { ...lossOptions(settings), reduction: settings.reduction === 'sum' ? 'sum' : 'mean' } as const;
-  const pointAt = (input: number) => ({ input, loss: poissonNllLoss(tensor([input]), target, options).item() });
+  const points = scope(() => {
+    const target = scoped(counts.target);
+    const pointAt = (input: number) => ({ input, loss: poissonNllLoss(tensor([input]), target, options).item() });
+    return { curve: inputsAround(mean, logInput, prediction, CURVE_POINTS).map(pointAt), current: pointAt(prediction) };
+  });
   return {
-    ...score(target, settings),
+    ...score(counts.target, settings, time),
+    ...points,
     reduction: settings.reduction,
-    data: { rows: target.data.length, mean, variance },
-    histogram: histogram(target.data, settings, mean + 4 * Math.sqrt(variance)),
-    curve: inputsAround(mean, logInput, prediction, CURVE_POINTS).map(pointAt),
-    current: pointAt(prediction),
+    data: { rows: counts.target.data.length, mean, variance },
+    histogram: histogram(counts, settings),
   };
 });
 
-export const scorePhoto = photoJob((photo, settings: CountsSettings) => score(photonCounts(photo), settings));
+export const scorePhoto = photoJob((photo, settings: CountsSettings, time) =>
+  score(photonCounts(photo), settings, time),
+);

@@ -4,7 +4,7 @@ import { tracePoissonNllLoss, type PoissonNllLossTrace } from 'kernlet/trace';
 import { range } from '../../data/cells';
 import { formatNumber } from '../../data/format';
 import { Card, Facts } from '../../ui/layout';
-import { INK, Plot } from '../../ui/plot';
+import { dashed, INK, Plot } from '../../ui/plot';
 import { inputsAround, logFactorial, spaced } from './reference';
 import type { LossOptions } from './settings';
 
@@ -37,7 +37,7 @@ export function TermsCard({ trace, options, other }: TermsCardProps) {
           rate: INK.second,
           '−target × log rate': INK.third,
           ...(options.full && { Stirling: INK.faint }),
-          ...(other && { 'loss of B (dashed)': INK.main }),
+          ...(other && { 'loss of B': dashed(INK.strong) }),
         }}
         options={() => ({
           x: { label: options.logInput ? 'input (log rate)' : 'input (rate)' },
@@ -48,8 +48,8 @@ export function TermsCard({ trace, options, other }: TermsCardProps) {
             line(curve, { x: 'input', y: 'rate', stroke: INK.second }),
             line(curve, { x: 'input', y: targetTerm, stroke: INK.third }),
             line(options.full ? curve : [], { x: 'input', y: 'stirling', stroke: INK.faint }),
-            line(otherCurve, { x: 'input', y: 'value', stroke: INK.main, strokeDasharray: '5 4' }),
             line(curve, { x: 'input', y: 'value', stroke: INK.main, strokeWidth: 3 }),
+            line(otherCurve, { x: 'input', y: 'value', stroke: INK.strong, strokeDasharray: '5 4' }),
             dot(shows(trace.input) ? [trace] : [], { x: 'input', y: 'value', fill: INK.mark, r: 6 }),
           ],
         })}

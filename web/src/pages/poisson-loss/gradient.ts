@@ -1,6 +1,6 @@
 import { poissonNllLossBackward } from 'kernlet';
 import { gradientView } from '../../app/gradient-view';
-import { scoreNumbers } from './compute';
+import { scoreNumbers, poissonProgram } from './compute';
 import type { PoissonSettings } from './settings';
 
 export const poissonGradient = gradientView<PoissonSettings>(
@@ -11,6 +11,7 @@ export const poissonGradient = gradientView<PoissonSettings>(
     return {
       tensors: { input, target },
       output,
+      program: () => poissonProgram(settings),
       backward: (gradOutput) => poissonNllLossBackward(gradOutput, input, target, options),
     };
   },

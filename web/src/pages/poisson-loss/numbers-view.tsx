@@ -84,7 +84,7 @@ export function NumbersView(props: ViewProps<PoissonSettings>) {
             ),
           }}
         />
-        <ResultFooter milliseconds={result.milliseconds} scale={scale} facts={reduced(result)} />
+        <ResultFooter time={result.run} scale={scale} facts={reduced(result)} />
       </Card>
       <div class="card-pair">
         <TermsCard trace={trace} options={options} other={other?.options} />

@@ -1,7 +1,8 @@
 import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
+import { torchSnippets } from '../../code/torch-call';
 import { matrix } from '../../data/cells';
-import { poissonSnippets } from './compute';
+import { poissonProgram } from './compute';
 import { CountsView } from './counts-view';
 import { poissonGradient } from './gradient';
 import { NumbersView } from './numbers-view';
@@ -18,7 +19,7 @@ export const PoissonLossPage = operatorPage<PoissonSettings>({
     poissonGradient,
   ],
   takeCells: (cells) => ({ target: fitOperand(cells) }),
-  snippets: poissonSnippets,
+  snippets: (settings) => torchSnippets(poissonProgram(settings)),
   presets: [
     {
       id: 'full',

@@ -1,7 +1,6 @@
 import { dequantize, quantizedConcat } from 'kernlet';
 import { traceQuantizedConcat } from 'kernlet/trace';
 import { generate, range, valueAt } from '../../data/cells';
-import { timeRepeated } from '../../data/timing';
 import { codesOf, levelOf, LEVELS, rangesOf, type ConcatSettings } from './settings';
 
 /** What becomes of each of an input's 256 levels. */
@@ -36,11 +35,12 @@ export function concatNumbers(settings: ConcatSettings) {
   const { concatDim, dtype } = settings;
   const values = [codesOf(settings.first, dtype), codesOf(settings.second, dtype)] as const;
   const { mins, maxes } = rangesOf(settings);
-  const { value, milliseconds } = timeRepeated(() => quantizedConcat(concatDim, values, mins, maxes));
+  const run = () => quantizedConcat(concatDim, values, mins, maxes);
+  const value = run();
   return {
     ...value,
     values,
-    milliseconds,
+    run,
     real: dequantize(value.output, value.outputMin, value.outputMax),
     traces: range(value.output.data.length).map((index) => traceQuantizedConcat(concatDim, values, mins, maxes, index)),
     fates: fatesOf(settings),

@@ -74,7 +74,7 @@ export function NumbersView(props: ViewProps<ConcatSettings>) {
             steps={steps(trace, valueAt(real, selected))}
           />
         )}
-        <ResultFooter milliseconds={result.milliseconds} scale={scale} facts={{ outputMin, outputMax }} />
+        <ResultFooter time={result.run} scale={scale} facts={{ outputMin, outputMax }} />
       </Card>
       <NumberLinesCard settings={settings} result={result} selected={selected} />
       {other && <ComparisonCard subject="dequantized output" a={real} b={other.real} />}

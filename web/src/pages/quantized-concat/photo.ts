@@ -1,16 +1,19 @@
-import { dequantize, quantize, quantizedConcat, scope, type Tensor } from 'kernlet';
+import { dequantize, quantize, quantizedConcat, scope } from 'kernlet';
 import { paint, type Picture } from '../../data/picture';
-import { timeOnce } from '../../data/timing';
-import { photoJob } from '../../worker/photo-job';
+import { photoJob, scoped } from '../../worker/photo-job';
+import { perPhoto } from '../../worker/photos';
 import { codesOf, rangesOf, type RangeSettings } from './settings';
 
+const levelsOf = perPhoto((photo) => quantize(photo.tensor, ...photo.extent).output);
+const wideCodesOf = perPhoto((photo) => codesOf(levelsOf(photo), 'int32'));
+
 /** Joins the photo to itself along the batch: the same codes, said to span each of the two ranges. */
-export const concatPhoto = photoJob((photo, settings: RangeSettings) => {
+export const concatPhoto = photoJob((photo, settings: RangeSettings, time) => {
   const { mins, maxes } = rangesOf(settings);
+  const plain = settings.dtype === 'uint8' ? levelsOf(photo) : wideCodesOf(photo);
   const { real, milliseconds, outputMin, outputMax } = scope(() => {
-    const levels = quantize(photo.tensor, ...photo.extent).output;
-    const codes: Tensor = settings.dtype === 'uint8' ? levels : codesOf(levels, 'int32');
-    const { value, milliseconds } = timeOnce(() => quantizedConcat(0, [codes, codes], mins, maxes));
+    const codes = scoped(plain);
+    const { value, milliseconds } = time(() => quantizedConcat(0, [codes, codes], mins, maxes));
     const { output, ...range } = value;
     return { real: dequantize(output, range.outputMin, range.outputMax), milliseconds, ...range };
   });

@@ -1,6 +1,6 @@
 import { prepare } from '../../../../tests/bench/calls.ts';
 import { workloads } from '../../../../tests/bench/workloads.ts';
-import { timeRepeated } from '../../data/timing';
+import { meanTime, median } from '../../data/timing';
 
 const WARM_UP_MS = 100;
 const BATCH_MS = 25;
@@ -11,11 +11,10 @@ export function measureWorkload(name: string): number {
   const workload = workloads.find((candidate) => candidate.name === name);
   if (!workload) throw new Error(`There is no workload ${name}.`);
   const prepared = prepare(workload, 'pinned');
-  const meanOver = (budget: number): number => timeRepeated(() => prepared.run(), budget).milliseconds;
+  const meanOver = (budget: number): number => meanTime(() => prepared.run(), budget);
   try {
     meanOver(WARM_UP_MS);
-    const times = Array.from({ length: BATCHES }, () => meanOver(BATCH_MS));
-    return times.sort((first, second) => first - second)[(BATCHES - 1) / 2] ?? NaN;
+    return median(Array.from({ length: BATCHES }, () => meanOver(BATCH_MS)));
   } finally {
     prepared.dispose();
   }

@@ -43,7 +43,7 @@ function psnr(image: Floats, truth: Floats): number {
 export async function enlargePhoto({ source, model, ...framing }: Framing & { source: Source; model: Source }) {
   const weights = await loadModel(model);
   const photo = await loadPhoto(source);
-  const part = scope(() => cut(rgbOf(photo), framing));
+  const part = scope(() => rgbOf({ ...photo, tensor: cut(photo.tensor as Floats, framing) }));
   const input = framing.shrinkFirst ? shrink(part) : part;
   const timed = timeOnce(() => enlarge(weights, input) as Floats);
   const [network, plain] = [timed.value, bicubic(input) as Floats];

@@ -1,3 +1,5 @@
+import fsrcnn from '../../../../tests/examples/fsrcnn.ts?raw';
+import weights from '../../../../tests/examples/weights.ts?raw';
 import { operatorPage } from '../../app/operator-page';
 import { slider, sourceField } from '../../state/fields';
 import { EnlargeView, type EnlargeSettings } from './view';
@@ -26,6 +28,7 @@ export const SuperResolutionPage = operatorPage<EnlargeSettings>({
     sourceField('photo', 'chelsea'),
   ],
   views: [{ id: 'photo', label: 'Photo', Component: EnlargeView }],
+  recipe: { call: 'enlarge(loadWeights(file), rgb)', files: { 'fsrcnn.ts': fsrcnn, 'weights.ts': weights } },
   presets: [
     {
       id: 'unseen',

@@ -1,0 +1,49 @@
+import { Marked } from 'marked';
+import { highlight } from '../../code/highlight';
+import type { Language } from '../../code/literals';
+import { chapterOf, imageAddress, loadChapter } from './chapters';
+
+const LANGUAGES: Readonly<Record<string, Language>> = {
+  js: 'javascript',
+  ts: 'javascript',
+  cpp: 'cpp',
+  python: 'python',
+};
+
+/** A heading's anchor, as GitHub makes it. */
+const slugOf = (heading: string): string =>
+  heading
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N} _-]/gu, '')
+    .replaceAll(' ', '-');
+
+/** A chapter of the manual as HTML, with its links turned into the site's own. */
+export async function renderChapter(name: string): Promise<string> {
+  const { text, folder } = await loadChapter(name);
+  const fileAt = (href: string): string => new URL(href, `file:///${folder}`).pathname.slice(1);
+  const marked = new Marked({
+    renderer: {
+      heading({ tokens, depth, text }) {
+        return `<h${depth} id="${slugOf(text)}">${this.parser.parseInline(tokens)}</h${depth}>`;
+      },
+      code({ text, lang = '' }) {
+        const language = LANGUAGES[lang];
+        return language ? `<pre><code>${highlight(text, language)}</code></pre>` : false;
+      },
+      link({ href, tokens }) {
+        if (URL.canParse(href)) return false;
+        const [path = '', anchor] = href.split('#');
+        const chapter = path === '' ? name : chapterOf(fileAt(path));
+        const label = this.parser.parseInline(tokens);
+        // Source files do not ship with the site.
+        if (chapter === undefined) return label;
+        return `<a href="#/manual/${chapter}${anchor ? `?at=${anchor}` : ''}">${label}</a>`;
+      },
+    },
+    walkTokens(token) {
+      if (token.type === 'image') token.href = imageAddress(fileAt(token.href as string)) ?? '';
+    },
+  });
+  // What may scroll sideways must take the keyboard's focus.
+  return marked.parse(text, { async: false }).replace(/<(pre|table)>/g, '<$1 tabindex="0">');
+}
