@@ -10,6 +10,8 @@ const VIEWS = [
   ['conv-transpose', 'preset=not-zeros&stride=0,0'],
   ['grid-sample', 'preset=taps&view=gradient'],
   ['poisson-loss', 'view=gradient'],
+  ['manual'],
+  ['manual/gradients'],
   ['fit-counts'],
   ['align', 'steps=3'],
   ['super-resolution', 'preset=edges'],
@@ -64,6 +66,17 @@ test('the keyboard alone picks a preset, changes an option and inspects a cell',
   await tabTo(page.locator('[data-grid="output"]'));
   await page.keyboard.press('ArrowLeft');
   await expect(page.getByRole('group', { name: 'Arithmetic' })).toContainText('0.5 × 0 + 0.5 × (−7)');
+});
+
+test('on a phone, each operator opens with its result on the screen', async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  for (const route of PAGES) {
+    await open(page, route);
+    const [grid, drawer] = await Promise.all(
+      [page.locator('[data-grid="output"]'), page.getByRole('complementary')].map((part) => part.boundingBox()),
+    );
+    expect(grid.y + grid.height, route).toBeLessThan(drawer.y);
+  }
 });
 
 test('the chosen theme is kept', async ({ page }) => {

@@ -137,3 +137,10 @@ test('the speed page runs every workload, with progress, and can be stopped', as
   await expect(page.getByRole('progressbar')).toHaveJSProperty('value', 19, { timeout: 150_000 });
   await expect(page.locator('tbody td:nth-child(2)')).toHaveText(Array(19).fill(/^[\d.]+ (µs|ms)$/));
 });
+
+test('a small call is timed, forward and backward', async ({ page }) => {
+  await open(page, 'adaptive-max-pool');
+  await expect(fact(page, 'kernel time')).toHaveText(/^[\d.]+ (µs|ms)$/);
+  await choose(page, 'Gradient');
+  await expect(fact(page, 'kernel time')).toHaveText(/^[\d.]+ (µs|ms)$/);
+});

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { expect, expectClose, fact, factNumber, notice, open, pixelsOf, saved, settled } from './support';
+import { choose, expect, expectClose, fact, factNumber, notice, open, pixelsOf, saved, settled } from './support';
 import { shapeOf, test, toNumber, type } from './support';
 
 const read = (file: string) => readFileSync(new URL(file, import.meta.url));
@@ -157,4 +157,18 @@ test.describe('the FSRCNN', () => {
     const png = await saved(page, 'Save PNG');
     expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([120, 90]);
   });
+});
+
+test('each job offers the modules that it runs, with all that they import', async ({ page }) => {
+  for (const route of ['fit-counts', 'align', 'super-resolution']) {
+    await open(page, route);
+    const files = await page.getByRole('radiogroup', { name: 'File' }).locator('label').allInnerTexts();
+    expect(files.length).toBeGreaterThan(0);
+    for (const file of files) {
+      await choose(page, file);
+      const source = String(read(`../../examples/${file}`));
+      expect(await page.getByRole('group', { name: 'Code' }).textContent()).toBe(source.trimEnd());
+      for (const [, imported] of source.matchAll(/from '\.\/(.+)'/g)) expect(files).toContain(imported);
+    }
+  }
 });

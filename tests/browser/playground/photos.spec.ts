@@ -1,4 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
+import { init, tensor, writeNpy } from 'kernlet';
 import * as naive from './naive';
 import {
   card,
@@ -8,9 +9,11 @@ import {
   fact,
   factNumber,
   field,
+  notice,
   open,
   pixelsOf,
   settled,
+  shapeOf,
   test,
   toNumber,
   type,
@@ -155,9 +158,12 @@ test('the flow brush carries a pixel along its stroke, by pointer or by keyboard
   await expect(fact(page, 'mean')).toHaveText(before);
 });
 
-test('a drag on a 720p photo drops stale requests, and ends on the last value', async ({ page }) => {
+test('a drag on a 720p photo drops stale requests, shows a preview, and ends on the full picture', async ({ page }) => {
+  await page.clock.install();
   await open(page, 'grid-sample', 'preset=shift&shiftX=0');
-  const sent = await page.getByRole('slider', { name: 'rotate' }).evaluate(async (slider: HTMLInputElement) => {
+  // With the clock stopped, the drag does not end.
+  await page.clock.pauseAt(Date.now() + 60_000);
+  const sent = await page.getByRole('slider', { name: 'rotate' }).evaluateHandle(async (slider: HTMLInputElement) => {
     const angles = [];
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (request) {
@@ -170,13 +176,67 @@ test('a drag on a 720p photo drops stale requests, and ends on the last value', 
       // Lets the page render, but not hear from the worker.
       for (let turn = 0; turn < 10; turn++) await Promise.resolve();
     }
-    while (document.querySelector('[data-busy]')) await new Promise(requestAnimationFrame);
     return angles;
   });
-  expect(sent).toEqual([1, 40]);
-  await expectPicture(
-    page,
-    page.getByRole('figure', { name: 'output' }),
-    naive.warp(await sample(page, 'coffee'), { rotate: 40 }),
-  );
+  await page.clock.runFor(100);
+  const output = page.getByRole('figure', { name: 'output' });
+  await expect(output).toContainText('Preview');
+  await expect(shapeOf(page, 'output')).toHaveText('[1, 3, 270, 480]');
+  await expect(page.getByRole('button', { name: 'Save .npy' })).toBeDisabled();
+  expect(await sent.jsonValue()).toEqual([1, 40]);
+
+  await page.clock.resume();
+  await expectPicture(page, output, naive.warp(await sample(page, 'coffee'), { rotate: 40 }));
+  await expect(output).not.toContainText('Preview');
+  await expect(page.getByRole('button', { name: 'Save .npy' })).toBeEnabled();
+  await expect(page.getByRole('group', { name: 'Code' })).toContainText('0.76604444'); // cos 40°
+});
+
+async function openArray(page: Page, data: Float32Array, shape: number[]) {
+  await init();
+  const buffer = Buffer.from(writeNpy(tensor(data, shape)));
+  await page.getByLabel('Open a file').setInputFiles({ name: 'own.npy', mimeType: 'application/octet-stream', buffer });
+  await expect(notice(page)).toContainText('Opened own.npy');
+  await settled(page);
+}
+
+for (const deviceScaleFactor of [1, 2]) {
+  test.describe(`at ${deviceScaleFactor} device pixels to a pixel`, () => {
+    test.use({ deviceScaleFactor });
+
+    test('a checkerboard that is too fine for the screen shows no moiré', async ({ page }) => {
+      await open(page, 'conv-transpose', 'preset=checkerboard-photo&compare=false');
+      await openArray(page, new Float32Array(300 * 451).fill(0.5), [300, 451]);
+      const shot = await page.getByRole('img', { name: 'output' }).screenshot();
+      const { data, width, height } = await pixelsOf(page, `data:image/png;base64,${shot.toString('base64')}`);
+      const start = 4 * width * Math.floor(height / 4);
+      const row = data.subarray(start + 40, start + 4 * width - 40).filter((_, at) => at % 4 === 0);
+      // The overlaps 1, 2, 2 and 4 give the levels 57, 113, 113 and 227.
+      expect([...new Set(row)]).toEqual([128]);
+    });
+  });
+}
+
+test('NaN and the infinities have colours of their own on a photo', async ({ page }) => {
+  await open(page, 'adaptive-max-pool');
+  const planes = new Float32Array(3 * 20 * 20).fill(0.2);
+  [planes[0], planes[401], planes[802]] = [NaN, Infinity, -Infinity];
+  await openArray(page, planes, [3, 20, 20]);
+  const { data } = await pixelsOf(page, page.getByRole('img', { name: 'input' }));
+  const swatches = await page
+    .locator('.colour-scale i:not(.ramp)')
+    .evaluateAll((all) => all.map((swatch) => getComputedStyle(swatch).backgroundColor));
+  const drawn = [0, 4, 8, 12].map((at) => `rgb(${data.subarray(at, at + 3).join(', ')})`);
+  expect(drawn).toEqual([...swatches, 'rgb(51, 51, 51)']);
+});
+
+test('heat maps have a legend, and those of A and B have the same one', async ({ page }) => {
+  await open(page, '');
+  // exp(1.5) − 1.5 × count, for counts from 17 down to 0.
+  await expect(card(page, 'Poisson loss').locator('.colour-scale')).toHaveText('−214.48');
+  await open(page, 'poisson-loss', 'preset=visits&compare=true&b.prediction=1.5');
+  // B's losses span A's, for counts from 77 down to 0. The largest difference is 77 − exp(1.5) + exp(0.5).
+  await expect(card(page, 'Every row’s loss').locator('.colour-scale')).toHaveText(['074.2', /^−1114.48/]);
+  await open(page, 'grid-sample');
+  await expect(card(page, 'A beside B').locator('.colour-scale')).toHaveText(['A and B14', /^\|A − B\|00.375/]);
 });

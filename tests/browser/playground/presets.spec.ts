@@ -25,7 +25,7 @@ for (const route of PAGES) {
       await expect(page.locator('.question')).toHaveText(/\?$/);
       await expect(page.getByRole('alert')).toHaveCount(0);
       await expect(fact(page, 'kernel time')).toHaveText(/\d (µs|ms)$/);
-      await expect(page.locator('.colour-scale').first()).toContainText('NaN∞−∞');
+      await expect(page.locator('.card > footer .colour-scale').first()).toContainText('NaN∞−∞');
       if ((await cells(page, 'output').count()) === 0) return;
       expectClose(await resultOf(page), recorded[`${route}?preset=${id}`].map(Number), id);
     });

@@ -1,7 +1,9 @@
-"""Runs each of the playground's Python snippets, and prints its output on one line."""
+"""Runs each of the playground's Python snippets, and prints its output, or each gradient, on one line."""
 
 import runpy
 import sys
 
 for file in sys.argv[1:]:
-    print(*runpy.run_path(file)["output"].numpy().ravel().tolist())
+    names = runpy.run_path(file)
+    for result in names.get("gradients", [names["output"]]):
+        print(*result.numpy().ravel().tolist())

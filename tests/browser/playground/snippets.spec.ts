@@ -2,10 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import type { Page } from '@playwright/test';
 import { root } from '../../../scripts/lib/process.mjs';
 import { referencePython } from '../../../scripts/lib/references.mjs';
 import { buildPreset } from '../../../scripts/lib/toolchain.mjs';
-import { cells, choose, expect, expectClose, forEachPreset, open, PAGES, resultOf, test } from './support';
+import { cells, choose, expect, expectClose, forEachPreset, open, PAGES, resultOf, test, valuesOf } from './support';
 
 /** Beyond the presets: the options and values that change how code is written. */
 const VARIANTS = [
@@ -16,9 +17,30 @@ const VARIANTS = [
   ['quantized-concat', 'preset=equal&dtype=int32&concatDim=0&firstMin=-0.3'],
 ];
 
+const GRADIENTS = [
+  ['grid-sample', 'preset=taps&size=2,2&gradOutput=1x2x2:1,-2,0.5,3'],
+  ['grid-sample', 'preset=taps&points=1x2x2:0.1,-0.35,0.6,0.2&mode=bicubic'],
+  ['conv-transpose', 'preset=stamps'],
+  ['conv-transpose', 'preset=groups&bias=2:0.5,-1'],
+  ['adaptive-max-pool', 'preset=wins-twice&gradOutput=1x1x2:1,-4'],
+  ['poisson-loss', 'preset=full'],
+  ['poisson-loss', 'preset=broadcast&reduction=none'],
+];
+
+/** Each gradient on the page. The grid's is drawn as a plane of x and one of y, and printed point by point. */
+async function gradientsOf(page: Page) {
+  const names = await page
+    .locator('[data-grid^="gradient of"]')
+    .evaluateAll((all) => all.map((grid) => grid.dataset.grid));
+  const paired = (planes: number[]) => planes.map((_, at) => planes[(at >> 1) + ((at % 2) * planes.length) / 2]);
+  return Promise.all(
+    names.map(async (name) => (name.endsWith('grid') ? paired(await valuesOf(page, name)) : valuesOf(page, name))),
+  );
+}
+
 // Inside the package, so that 'kernlet' resolves as it does for a user.
 const folder = path.join(root, 'build/playground-snippets');
-const snippets: { name: string; shown: number[]; JavaScript: string; 'C++': string; Python: string }[] = [];
+const snippets: { name: string; shown: number[][]; JavaScript: string; 'C++': string; Python: string }[] = [];
 
 function write(name: string, text: string) {
   writeFileSync(path.join(folder, name), text);
@@ -28,23 +50,26 @@ function write(name: string, text: string) {
 const run = (command: string, args: string[], env = process.env) =>
   execFileSync(command, args, { encoding: 'utf8', env, stdio: 'pipe' });
 
-/** `printed` has a line of numbers for each snippet. */
+/** `printed` has a line of numbers for each tensor that a snippet shows. */
 function expectShown(printed: string, chosen = snippets) {
   const lines = printed.trim().split('\n');
-  expect(lines).toHaveLength(chosen.length);
+  expect(lines).toHaveLength(chosen.flatMap(({ shown }) => shown).length);
   const toNumber = (word: string) => Number(word.replace(/inf$/, 'Infinity'));
   const numbers = lines.map((line) => line.trim().split(' ').map(toNumber));
-  chosen.forEach(({ name, shown }, index) => expectClose(numbers[index], shown, name));
-  return numbers;
+  return chosen.map(({ name, shown }) => {
+    const own = numbers.splice(0, shown.length);
+    shown.forEach((values, index) => expectClose(own[index], values, name));
+    return own.flat();
+  });
 }
 
 test.describe.configure({ mode: 'serial', timeout: 600_000 });
 
 test('every preset offers code in three languages', async ({ page }) => {
   mkdirSync(folder, { recursive: true });
-  const collect = async (name: string) => {
+  const collect = async (name: string, shown?: number[][]) => {
     if ((await cells(page, 'output').count()) === 0) return;
-    const snippet = { name, shown: await resultOf(page) };
+    const snippet = { name, shown: shown ?? [await resultOf(page)] };
     for (const language of ['JavaScript', 'C++', 'Python']) {
       await choose(page, language);
       snippet[language] = await page.getByRole('group', { name: 'Code' }).textContent();
@@ -60,6 +85,11 @@ test('every preset offers code in three languages', async ({ page }) => {
     await open(page, route, query);
     await expect(page.locator('.notice, .error')).toHaveCount(0);
     await collect(`${route}?${query}`);
+  }
+  for (const [route, query] of GRADIENTS) {
+    await open(page, route, `${query}&view=gradient`);
+    await expect(page.locator('.notice, .error')).toHaveCount(0);
+    await collect(`${route}?${query}&view=gradient`, await gradientsOf(page));
   }
 
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);

@@ -1,5 +1,5 @@
 import type { ComponentType } from 'preact';
-import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { CodeCard } from '../code/code-card';
 import { RecipeCard } from '../code/recipe-card';
 import type { Snippets } from '../code/torch-call';
@@ -12,7 +12,7 @@ import { flushAddress } from '../state/location';
 import { usePageState, type Side } from '../state/use-page-state';
 import { CopyButton, FileButton, Segmented } from '../ui/inputs';
 import { centreInBar } from '../ui/scroll';
-import { useSettled } from '../ui/use-settled';
+import { useDragging } from '../ui/use-dragging';
 import { OptionsPanel } from './options-panel';
 import { useLastGood, type PageDefinition, type Refusal } from './page';
 import { useFiles } from './use-files';
@@ -23,8 +23,11 @@ function currentLink(): string {
 }
 
 function Code<S>({ settings, fallback, write }: { settings: S; fallback: S; write: (settings: S) => Snippets }) {
-  const settled = useSettled(settings);
-  return <CodeCard snippets={useLastGood(settled, fallback, write).result} busy={settled !== settings} />;
+  // Writing and colouring the code would cost a drag its frames.
+  const dragging = useDragging(settings);
+  const settled = useRef(settings);
+  if (!dragging) settled.current = settings;
+  return <CodeCard snippets={useLastGood(settled.current, fallback, write).result} busy={dragging} />;
 }
 
 function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> }) {

@@ -35,7 +35,7 @@ export function ComparisonCard({ subject, a, b, facts }: ComparisonProps) {
       <footer>
         <Facts facts={{ 'largest difference': distances.largest, ...facts }} />
         <div class="scales">
-          <ColourScale name="A and B" scale={scale} />
+          <ColourScale name="A and B" scale={scale} bare />
           <ColourScale name="|A − B|" scale={distanceScale} />
         </div>
       </footer>

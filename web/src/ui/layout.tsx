@@ -61,7 +61,15 @@ export function Facts({ facts }: { facts: Readonly<Record<string, string | numbe
 
 const MARKED = { NaN: NAN_COLOUR, '∞': INFINITY_COLOUR, '−∞': MINUS_INFINITY_COLOUR };
 
-export function ColourScale({ name, scale }: { name?: string | undefined; scale: Scale }) {
+interface ColourScaleProps {
+  scale: Scale;
+  /** Whose it is, where there are several. */
+  name?: string | undefined;
+  /** Leaves out the colours of NaN and the infinities, which are the same on every scale. */
+  bare?: boolean;
+}
+
+export function ColourScale({ scale, name, bare }: ColourScaleProps) {
   const stops = COLOUR_MAPS[scale.map].filter((_, level) => level % 17 === 0).map(css);
   return (
     <div class="legend colour-scale">
@@ -71,7 +79,7 @@ export function ColourScale({ name, scale }: { name?: string | undefined; scale:
         <i class="ramp" style={{ background: `linear-gradient(to right, ${stops.join()})` }} />
         {formatNumber(scale.extent[1], 3)}
       </span>
-      {Object.entries(MARKED).map(([value, colour]) => (
+      {Object.entries(bare ? {} : MARKED).map(([value, colour]) => (
         <span key={value}>
           <i style={{ background: css(colour) }} />
           {value}

@@ -47,21 +47,31 @@ interface PicturesProps {
 export function Pictures({ comparison, title = 'output', original, onDrag }: PicturesProps) {
   const { a, b, difference, preview } = comparison;
   const [probe, onProbe] = useState(CENTRE);
-  const figure = (label: string, picture: Picture, drag?: PictureProps['onDrag'], scale = false) => (
-    <Figure key={label} title={label} shape={picture.shape}>
-      <PictureCanvas {...{ picture, label, probe, onProbe }} onDrag={drag} preview={preview && picture !== original} />
-      {scale && <ColourScale scale={picture.scale} />}
-    </Figure>
-  );
+  const shown: Record<string, Picture | undefined> = {
+    [b ? 'A' : title]: a.picture,
+    ...(b ? { B: b.picture } : a.extras),
+    [a.compareBy ? `|A − B|, ${a.compareBy}` : '|A − B|']: difference?.picture,
+    input: original,
+  };
+  const figures = Object.entries(shown).flatMap(([label, picture]) => (picture ? [{ label, picture }] : []));
+  const layout = a.picture.shape.length === 1 ? 'strips' : figures.length === 3 ? 'three' : '';
+  // The footer has the result's scale.
+  const hasOwnScale = ({ scale }: Picture): boolean => JSON.stringify(scale) !== JSON.stringify(a.picture.scale);
   const facts = { ...a.facts, mean: a.picture.mean, ...(difference && { 'largest difference': difference.largest }) };
   return (
     <>
-      <div class="pictures">
-        {figure(b ? 'A' : title, a.picture, onDrag)}
-        {b && figure('B', b.picture)}
-        {difference && figure(a.compareBy ? `|A − B|, ${a.compareBy}` : '|A − B|', difference.picture, undefined, true)}
-        {original && figure('input', original)}
-        {!b && Object.entries(a.extras ?? {}).map(([label, picture]) => figure(label, picture))}
+      <div class={`pictures ${layout}`}>
+        {figures.map(({ label, picture }) => (
+          <Figure key={label} title={label} shape={picture.shape}>
+            <PictureCanvas
+              {...{ picture, label, probe, onProbe }}
+              preview={preview && picture !== original}
+              onDrag={picture === a.picture ? onDrag : undefined}
+            >
+              {hasOwnScale(picture) && <ColourScale scale={picture.scale} bare />}
+            </PictureCanvas>
+          </Figure>
+        ))}
       </div>
       {difference?.cropped && <p class="hint">{CROPPED_HINT}</p>}
       <ResultFooter time={a.milliseconds} scale={a.picture.scale} facts={facts} />

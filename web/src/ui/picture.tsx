@@ -1,4 +1,4 @@
-import type { TargetedKeyboardEvent, TargetedPointerEvent } from 'preact';
+import type { ComponentChildren, TargetedKeyboardEvent, TargetedPointerEvent } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { clamp, range, valueAt } from '../data/cells';
 import { formatNumber } from '../data/format';
@@ -21,6 +21,8 @@ export interface PictureProps {
   onProbe: (spot: Spot) => void;
   /** Called throughout a drag; `begins` is true the first time. Shift and an arrow key make a short drag. */
   onDrag?: ((from: Spot, to: Spot, begins: boolean) => void) | undefined;
+  /** Stands beside the readout. */
+  children?: ComponentChildren;
 }
 
 const LOUPE_PIXELS = 15;
@@ -41,10 +43,11 @@ function Overview({ picture, rows, columns }: { picture: Picture; rows: number; 
 }
 
 /** A picture on a canvas, with a loupe and the values of the pixel under the pointer. */
-export function PictureCanvas({ picture, label, preview, probe, onProbe, onDrag }: PictureProps) {
+export function PictureCanvas({ picture, label, preview, probe, onProbe, onDrag, children }: PictureProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const lens = useRef<HTMLCanvasElement>(null);
   const drag = useRef<{ from: Spot; begins: boolean } | null>(null);
+  const fullSide = useRef(0);
   const { width, height } = picture;
   const [rows, columns] = blockFor(picture, useWidth(canvas) * devicePixelRatio);
   const x = clamp(Math.floor(probe[0] * width), 0, width - 1);
@@ -86,12 +89,19 @@ export function PictureCanvas({ picture, label, preview, probe, onProbe, onDrag 
     else onProbe(moved(Math.max(KEY_STEP, 1 / width), Math.max(KEY_STEP, 1 / height)));
   };
 
-  const hasLoupe = Math.max(width, height) >= COARSE_SIDE;
+  // A preview keeps the look of the picture that it stands in for.
+  if (!preview) fullSide.current = Math.max(width, height);
+  const hasLoupe = fullSide.current >= COARSE_SIDE;
   const area = width * height;
   const channels = range(Math.ceil(picture.data.length / area)).map((plane) => plane * area + y * width + x);
   return (
     <>
-      <div class="picture" style={{ '--aspect': width / height }} data-brush={onDrag && ''}>
+      <div
+        class="picture"
+        style={{ '--aspect': width / height }}
+        data-brush={onDrag && ''}
+        data-fine={picture.period && ''}
+      >
         <canvas
           ref={canvas}
           class={hasLoupe ? undefined : 'pixelated'}
@@ -110,10 +120,13 @@ export function PictureCanvas({ picture, label, preview, probe, onProbe, onDrag 
         <i class="probe" style={{ left: `${(100 * (x + 0.5)) / width}%`, top: `${(100 * (y + 0.5)) / height}%` }} />
         {hasLoupe && <canvas ref={lens} class="loupe" width={LOUPE_PIXELS} height={LOUPE_PIXELS} aria-hidden="true" />}
       </div>
-      <p class="readout">
-        {picture.shape.length === 1 ? `element ${y * width + x}` : `row ${y}, column ${x}`}:{' '}
-        <b>{channels.map((index) => formatNumber(valueAt(picture, index), 4)).join('  ')}</b>
-      </p>
+      <div class="under-picture">
+        <p class="readout">
+          {picture.shape.length === 1 ? `element ${y * width + x}` : `row ${y}, column ${x}`}:{' '}
+          <b>{channels.map((index) => formatNumber(valueAt(picture, index), 4)).join('  ')}</b>
+        </p>
+        {children}
+      </div>
     </>
   );
 }

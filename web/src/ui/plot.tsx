@@ -13,7 +13,7 @@ export const INK = {
 } as const;
 
 /** A plot is built anew each time, so in a drag it rests this long between drawings. */
-const REST_MS = 60;
+const REST_MS = 100;
 
 /** The swatch of a dashed line. */
 export const dashed = (ink: string): string =>

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { meanTime, median } from '../data/timing';
-import { SETTLE_MS } from './use-settled';
+import { SETTLE_MS } from './use-dragging';
 
 const WARM_UPS = 4;
 const BATCHES = 9;

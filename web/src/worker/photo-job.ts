@@ -2,11 +2,11 @@ import { reshape, scope, type Tensor } from 'kernlet';
 import { columnsOf, countOf, range, rowsOf } from '../data/cells';
 import { difference } from '../data/difference';
 import { formatShape, messageOf } from '../data/format';
-import { paint, type Picture } from '../data/picture';
+import { finiteExtent, paint, type Picture } from '../data/picture';
 import type { Source } from '../data/sources';
 import { meanTime, median, timeOnce, type Timed } from '../data/timing';
 import type { Side } from '../state/use-page-state';
-import { floatsOf, loadPhoto, type Photo } from './photos';
+import { floatsOf, loadPhoto, reducedPhoto, type Photo } from './photos';
 import { JobError } from './protocol';
 
 /** What one set of options makes of a photo. */
@@ -79,20 +79,38 @@ function compare(a: Rendering, b: Rendering): NonNullable<Comparison['difference
   const area = rowsOf(distances) * columnsOf(distances);
   const data = distances.data.slice(0, area);
   for (let start = area; start < distances.data.length; start += area) {
-    for (let at = 0; at < area; at++) data[at] = Math.max(data[at] ?? 0, distances.data[start + at] ?? 0);
+    const plane = distances.data.subarray(start, start + area);
+    for (let at = 0; at < area; at++) data[at] = Math.max(data[at] ?? 0, plane[at] ?? 0);
   }
-  return { picture: paint({ shape: shape.slice(-2), data }, 'magma'), largest, cropped };
+  const picture = paint({ shape: shape.slice(-2), data }, 'magma', [0, finiteExtent(data)[1]]);
+  const { period } = a.picture;
+  return { picture: period ? { ...picture, period } : picture, largest, cropped };
 }
 
-/** A job that loads its source, renders one or two sets of options, and compares them. */
-export function comparisonJob<Input extends { readonly preview?: Input }, S, R extends Rendering>(
+/** Paints a heat map again, on a scale that holds the other's values too. A photo keeps its colours. */
+function onCommonScale<R extends Rendering>(own: R, other: R): R {
+  const { map, extent } = own.picture.scale;
+  if (map === 'grey') return own;
+  const ends = [...extent, ...other.picture.scale.extent];
+  return { ...own, picture: paint(own.picture, map, [Math.min(...ends), Math.max(...ends)]) };
+}
+
+const PREVIEW_SIDE = 480;
+const COMPARED_PREVIEW_SIDE = 320;
+
+/**
+ * A job that loads its source, renders one or two sets of options, and compares them. In a drag, `reduce` gives an input
+ * whose result is about `side` pixels long.
+ */
+export function comparisonJob<Input, S, R extends Rendering>(
   load: (source: Source) => Promise<Input>,
+  reduce: (input: Input, side: number, settings: S) => Input,
   render: (input: Input, settings: S, time: Stopwatch) => R,
 ): (request: ComparisonRequest<S>) => Promise<Comparison<R>> {
   let warm = false;
   return async (request) => {
     const whole = await load(request.source);
-    const input = (request.dragging && whole.preview) || whole;
+    const input = request.dragging ? reduce(whole, request.b ? COMPARED_PREVIEW_SIDE : PREVIEW_SIDE, request.a) : whole;
     const preview = input !== whole;
     const renderSide = (settings: S, side: Side, time: Stopwatch = timeOnce): R => {
       try {
@@ -107,12 +125,12 @@ export function comparisonJob<Input extends { readonly preview?: Input }, S, R e
     const a = renderSide(request.a, 'a', request.dragging ? timeOnce : timeSteadily);
     if (!request.b) return { preview, a };
     const b = renderSide(request.b, 'b');
-    return { preview, a, b, difference: compare(a, b) };
+    return { preview, a: onCommonScale(a, b), b: onCommonScale(b, a), difference: compare(a, b) };
   };
 }
 
 export function photoJob<S>(render: (photo: Photo, settings: S, time: Stopwatch) => Rendering) {
-  return comparisonJob(loadPhoto, render);
+  return comparisonJob(loadPhoto, reducedPhoto, render);
 }
 
 export async function originalPhoto(source: Source): Promise<Picture> {

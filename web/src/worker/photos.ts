@@ -11,16 +11,11 @@ export interface Photo {
   /** The values of black and white. */
   readonly extent: Extent;
   readonly notices: readonly string[];
-  /** A smaller copy of a large photo, to follow a drag with. */
-  readonly preview?: Photo;
 }
 
 const MAX_PIXELS = 1920 * 1080;
 const MAX_SIDE = 8192;
 const CACHED_PHOTOS = 2;
-const PREVIEW_SIDE = 480;
-/** Up to this side, a photo is quick enough as it is. */
-const QUICK_SIDE = 512;
 
 export async function fetchSource({ url, name }: Source): Promise<Blob> {
   const response = await fetch(url);
@@ -92,14 +87,20 @@ function decodeArray(array: Tensor): Photo {
   return { tensor: tensor(data, kept), extent, notices };
 }
 
-function pinned(decoded: Photo): Photo {
-  const photo = { ...decoded, tensor: pin(decoded.tensor) };
-  const sides = [rowsOf(photo.tensor), columnsOf(photo.tensor)] as const;
-  const longer = Math.max(...sides);
-  if (longer <= QUICK_SIDE) return photo;
-  const reduced = (side: number): number => Math.ceil((side * PREVIEW_SIDE) / longer);
-  const small = adaptiveAvgPool2d(photo.tensor, [reduced(sides[0]), reduced(sides[1])]);
-  return { ...photo, preview: { ...decoded, tensor: pin(small) } };
+const smallerCopies = new WeakMap<Photo, Map<number, Photo>>();
+
+/** A copy whose longer side is `side`, to follow a drag with. A photo that is hardly larger is given as it is. */
+export function reducedPhoto(photo: Photo, side: number): Photo {
+  const longer = Math.max(rowsOf(photo.tensor), columnsOf(photo.tensor));
+  if (longer < 1.1 * side) return photo;
+  const copies = smallerCopies.get(photo) ?? new Map<number, Photo>();
+  const reduced = (sizeOf: typeof rowsOf): number => Math.ceil((sizeOf(photo.tensor) * side) / longer);
+  const copy = copies.get(side) ?? {
+    ...photo,
+    tensor: pin(adaptiveAvgPool2d(photo.tensor, [reduced(rowsOf), reduced(columnsOf)])),
+  };
+  smallerCopies.set(photo, copies.set(side, copy));
+  return copy;
 }
 
 const cache = new Map<string, Photo>();
@@ -109,13 +110,13 @@ export async function loadPhoto(source: Source): Promise<Photo> {
   if (!photo) {
     const content = await fetchSource(source);
     const decoded = (await isNpy(content)) ? decodeArray(await readArray(content)) : await decodeImage(content);
-    photo = pinned(decoded);
+    photo = { ...decoded, tensor: pin(decoded.tensor) };
   }
   cache.delete(source.url);
   cache.set(source.url, photo);
   for (const [url, stale] of [...cache].slice(0, -CACHED_PHOTOS)) {
     stale.tensor.dispose();
-    stale.preview?.tensor.dispose();
+    smallerCopies.get(stale)?.forEach((copy) => copy.tensor.dispose());
     cache.delete(url);
   }
   return photo;

@@ -10,6 +10,4 @@ export function rgbOf({ tensor, extent: [black, white] }: Photo): Tensor<'float3
   return div(sub(colour, black), white - black);
 }
 
-/** Copies the numbers, because a job's output moves to the page. */
-export const paintRgb = ({ shape, data }: Tensor<'float32'>): Picture =>
-  paint({ shape, data: data.slice() }, 'grey', [0, 1]);
+export const paintRgb = (image: Tensor<'float32'>): Picture => paint(image, 'grey', [0, 1]);

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../data/format';
 import { encodeValue } from '../state/fields';
-import { useSettled } from '../ui/use-settled';
+import { useDragging } from '../ui/use-dragging';
 import { runJob, type JobInput, type JobName, type JobOutput } from './client';
 import { JobError } from './protocol';
 
@@ -12,6 +12,9 @@ export interface JobState<Output> {
   /** Whether a newer output is on its way. */
   readonly busy: boolean;
 }
+
+/** The least time between two requests. More pictures than this would cost a slow machine its frames. */
+const PACE_MS = 28;
 
 // JSON alone would make NaN and the infinities all null.
 const keyOf = (input: unknown): string =>
@@ -36,12 +39,14 @@ export function useJob<Name extends JobName>(name: Name, input: JobInput<Name>):
       for (let request = requests.next; request; request = requests.next) {
         requests.next = undefined;
         const { key } = request;
+        const paced = new Promise((resolve) => setTimeout(resolve, PACE_MS));
         try {
           setDone({ key, output: await runJob(name, request.input) });
         } catch (thrown) {
           const error = thrown instanceof JobError ? thrown : new JobError(messageOf(thrown), 'a');
           setDone((previous) => ({ ...previous, key, error }));
         }
+        await paced;
       }
       requests.running = false;
     };
@@ -59,8 +64,7 @@ export function useDraggedJob<Name extends JobName>(
   name: Name,
   input: JobInput<Name> & object,
 ): JobState<JobOutput<Name>> {
-  const key = keyOf(input);
-  const dragging = useSettled(key) !== key;
+  const dragging = useDragging(keyOf(input));
   const job = useJob(name, { ...input, dragging } as JobInput<Name>);
   return { ...job, busy: job.busy || dragging };
 }

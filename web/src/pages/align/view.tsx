@@ -59,7 +59,7 @@ function Alignment({ aligned, truth }: { aligned: Aligned; truth: Misalignment }
   const missed = aligned.converged && errorsOf(point, truth).some(({ error }) => Math.abs(error) > NEAR_ENOUGH);
   return (
     <>
-      <div class="pictures three">
+      <div class="pictures alignment">
         {Object.entries(aligned.pictures).map(([label, picture]) => (
           <Figure key={label} title={label} shape={picture.shape}>
             <PictureCanvas {...{ picture, label, probe, onProbe }} />

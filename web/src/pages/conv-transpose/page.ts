@@ -21,7 +21,7 @@ export const ConvTransposePage = operatorPage<ConvSettings>({
     photoView(
       'upsamplePhoto',
       'conv-transpose',
-      'Each channel gets the weight’s first kernel, scaled to keep the brightness. The loupe shows single pixels.',
+      'Each channel gets the weight’s first kernel, scaled to keep the brightness. A pattern too fine for the screen shows only in the loupe.',
     ),
     convGradient,
   ],

@@ -1,10 +1,14 @@
 import { convTranspose2d, scope } from 'kernlet';
 import { generate, planesOf, resize, toTensor, valueAt } from '../../data/cells';
-import { checkDrawable, paintLike, photoJob } from '../../worker/photo-job';
+import { checkDrawable, comparisonJob, paintLike } from '../../worker/photo-job';
+import { loadPhoto, reducedPhoto, type Photo } from '../../worker/photos';
 import { geometryOf, resultShape, type UpsampleSettings } from './settings';
 
+const beforeUpsampling = (photo: Photo, side: number, { stride }: UpsampleSettings): Photo =>
+  reducedPhoto(photo, Math.ceil(side / Math.max(1, ...stride)));
+
 /** Gives every channel the weight's first kernel, scaled to keep the photo's brightness. */
-export const upsamplePhoto = photoJob((photo, settings: UpsampleSettings, time) => {
+export const upsamplePhoto = comparisonJob(loadPhoto, beforeUpsampling, (photo, settings, time) => {
   const kernel = resize(settings.weight, [1, 1, ...settings.kernelSize], 1);
   const total = kernel.data.reduce((sum, value) => sum + value, 0);
   const gain = total === 0 ? 1 : (settings.stride[0] * settings.stride[1]) / total;

@@ -75,7 +75,7 @@ export function WiringCard({ result: { input, weight, options, output } }: Props
       <Plot
         label={`${inputs} input and ${outputs} output channels in ${options.groups} groups`}
         options={() => ({
-          height: 16 + 80 * reach,
+          height: 16 + 56 * reach,
           marginTop: 8,
           marginBottom: 8,
           marginLeft: 52,
@@ -93,6 +93,11 @@ export function WiringCard({ result: { input, weight, options, output } }: Props
       />
       <footer>
         <Facts facts={{ kernels: planesOf(weight) }} />
+        {wires.length === 1 && (
+          <a class="hint" href="#/conv-transpose?v=1&preset=groups">
+            See four channels in two groups
+          </a>
+        )}
       </footer>
     </Card>
   );

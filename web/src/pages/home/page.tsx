@@ -56,8 +56,11 @@ function OperatorTile({
             label={`Result of ${operator.title}`}
             preview={job.output?.preview}
             {...probing}
-          />
-          {result.picture.scale.map !== 'grey' && <ColourScale scale={result.picture.scale} />}
+          >
+            {result.picture.scale.map !== 'grey' && (
+              <ColourScale scale={result.picture.scale} bare={Number.isFinite(result.picture.mean)} />
+            )}
+          </PictureCanvas>
           <Facts
             facts={{
               shape: formatShape(result.picture.shape),

@@ -4,7 +4,7 @@ import { formatCount, formatNumber } from '../../data/format';
 import { sourceOf } from '../../data/sources';
 import { Card, Facts, Figure } from '../../ui/layout';
 import { Pictures, Placeholder, SourcePicker } from '../../ui/photo-card';
-import { INK, Plot } from '../../ui/plot';
+import { dashed, INK, Plot } from '../../ui/plot';
 import { SavePicture } from '../../ui/save';
 import type { JobOutput } from '../../worker/client';
 import { useDraggedJob } from '../../worker/use-job';
@@ -45,17 +45,23 @@ function CountPlots({ scored: { a, b } }: { scored: JobOutput<'scoreCounts'> }) 
         <Figure title="The loss against the prediction">
           <Plot
             label="The reduced loss for each constant prediction"
-            legend={{ ...(b ? names : { loss: INK.main }), 'this prediction': INK.mark }}
+            legend={b ? { A: INK.main, B: dashed(INK.second) } : { loss: INK.main, 'this prediction': INK.mark }}
             options={() => ({
               marginLeft: 52,
               x: { label: 'input' },
               y: { label: 'loss', grid: true },
               marks: sides.flatMap(({ curve, current, ink }) => [
-                line(curve, { x: 'input', y: 'loss', stroke: ink, strokeWidth: 2.5 }),
+                line(curve, {
+                  x: 'input',
+                  y: 'loss',
+                  stroke: ink,
+                  strokeWidth: 2.5,
+                  strokeDasharray: ink === INK.main ? 'none' : '6 6',
+                }),
                 dot(curve.some(({ input }) => input >= current.input) ? [current] : [], {
                   x: 'input',
                   y: 'loss',
-                  fill: INK.mark,
+                  fill: b ? ink : INK.mark,
                   r: 6,
                 }),
               ]),

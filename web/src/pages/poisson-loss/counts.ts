@@ -5,7 +5,7 @@ import { formatCount } from '../../data/format';
 import { meanOf, paint } from '../../data/picture';
 import type { Source } from '../../data/sources';
 import { comparisonJob, photoJob, scoped, type Stopwatch } from '../../worker/photo-job';
-import { fetchSource, floatsOf, isNpy, loadPhoto, perPhoto, readArray } from '../../worker/photos';
+import { fetchSource, floatsOf, isNpy, loadPhoto, perPhoto, readArray, reducedPhoto } from '../../worker/photos';
 import { inputsAround, logFactorial } from './reference';
 import { lossOptions, type CountsSettings } from './settings';
 
@@ -16,13 +16,15 @@ interface Counts {
   readonly variance: number;
   /** How many rows have each count, up to the last bar of the histogram. */
   readonly tally: Float64Array;
-  /** Those of a large photo's smaller copy. */
+  /** Those of a smaller copy, if they come from a large photo. */
   readonly preview?: Counts;
 }
 
 const MAX_COUNTS = 1920 * 1080;
 const MAX_BARS = 256;
 const CURVE_POINTS = 60;
+/** Small, as each point of the curve scores every pixel. */
+const PREVIEW_SIDE = 240;
 const PHOTONS_AT_WHITE = 20;
 
 /** A photo's first channel as photon counts. */
@@ -54,7 +56,8 @@ async function readCounts(source: Source): Promise<Counts> {
     const photo = await loadPhoto(source);
     const notice = `Its first channel is read as photon counts from 0 to ${PHOTONS_AT_WHITE}.`;
     const counts = summarised(photonCounts(photo), [...photo.notices, notice]);
-    return photo.preview ? { ...counts, preview: summarised(photonCounts(photo.preview)) } : counts;
+    const small = reducedPhoto(photo, PREVIEW_SIDE);
+    return small === photo ? counts : { ...counts, preview: summarised(photonCounts(small)) };
   }
   const data = floatsOf(await readArray(content));
   if (data.length === 0 || data.length > MAX_COUNTS) {
@@ -97,7 +100,9 @@ function histogram({ target, tally }: Counts, settings: CountsSettings) {
   }));
 }
 
-export const scoreCounts = comparisonJob(loadCounts, (counts, settings: CountsSettings, time) => {
+const fewer = (counts: Counts): Counts => counts.preview ?? counts;
+
+export const scoreCounts = comparisonJob(loadCounts, fewer, (counts, settings: CountsSettings, time) => {
   const { mean, variance } = counts;
   const { prediction, logInput } = settings;
   const options = { ...lossOptions(settings), reduction: settings.reduction === 'sum' ? 'sum' : 'mean' } as const;

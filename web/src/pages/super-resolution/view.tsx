@@ -7,7 +7,7 @@ import { Placeholder, SourcePicker } from '../../ui/photo-card';
 import { CENTRE, PictureCanvas } from '../../ui/picture';
 import { SavePicture } from '../../ui/save';
 import type { JobOutput } from '../../worker/client';
-import { useJob } from '../../worker/use-job';
+import { useDraggedJob } from '../../worker/use-job';
 import type { Framing } from './job';
 
 export type EnlargeSettings = Framing & Readonly<{ photo: string }>;
@@ -24,7 +24,11 @@ const CAVEATS: Readonly<Record<string, string>> = {
 
 const decibels = (value: number): string => `${value.toFixed(2).replace('-', '−')} dB`;
 
-function Enlargements({ enlarged: { pictures, scores, milliseconds } }: { enlarged: JobOutput<'enlargePhoto'> }) {
+function Enlargements({
+  enlarged: { pictures, scores, milliseconds, preview },
+}: {
+  enlarged: JobOutput<'enlargePhoto'>;
+}) {
   const [probe, onProbe] = useState(CENTRE);
   const quality = scores && {
     'FSRCNN PSNR': decibels(scores.network),
@@ -37,7 +41,7 @@ function Enlargements({ enlarged: { pictures, scores, milliseconds } }: { enlarg
       <div class="pictures">
         {Object.entries(pictures).map(([label, picture]) => (
           <Figure key={label} title={label} shape={picture.shape}>
-            <PictureCanvas {...{ picture, label, probe, onProbe }} />
+            <PictureCanvas {...{ picture, label, preview, probe, onProbe }} />
           </Figure>
         ))}
       </div>
@@ -48,7 +52,7 @@ function Enlargements({ enlarged: { pictures, scores, milliseconds } }: { enlarg
 export function EnlargeView(props: ViewProps<EnlargeSettings>) {
   const { photo, ...framing } = props.a;
   const source = sourceOf('photo', photo);
-  const job = useReported(props, useJob('enlargePhoto', { source, model: MODEL, ...framing }));
+  const job = useReported(props, useDraggedJob('enlargePhoto', { source, model: MODEL, ...framing }));
   const { output } = job;
   return (
     <Card
@@ -58,7 +62,7 @@ export function EnlargeView(props: ViewProps<EnlargeSettings>) {
       actions={
         <>
           <SourcePicker kind="photo" value={photo} onChange={(choice) => props.set({ photo: choice })} />
-          {output && <SavePicture name="fsrcnn" picture={output.pictures.FSRCNN} />}
+          {output && <SavePicture name="fsrcnn" picture={output.pictures.FSRCNN} disabled={output.preview} />}
         </>
       }
     >
