@@ -192,6 +192,22 @@ test('a drag on a 720p photo drops stale requests, shows a preview, and ends on 
   await expect(page.getByRole('group', { name: 'Code' })).toContainText('0.76604444'); // cos 40°
 });
 
+test('in a drag, options are judged on the whole photo and not on its smaller copy', async ({ page }) => {
+  await page.clock.install();
+  await open(page, 'conv-transpose', 'preset=stamps&view=photo&stride=6,1&padding=1,1');
+  await page.clock.pauseAt(Date.now() + 60_000);
+  const drag = async (name: string, values: string[]) => {
+    for (const value of values) await page.getByRole('textbox', { name }).fill(value);
+    await page.clock.runFor(50);
+  };
+  // The copy is 80 pixels wide, which this padding would crop to nothing.
+  await drag('padding width', ['2', '60']);
+  await expect(shapeOf(page, 'output')).toHaveText('[1, 3, 1795, 333]');
+  await drag('stride height', ['64']);
+  await expect(page.getByRole('alert')).toContainText('too large to draw');
+  await expect(shapeOf(page, 'output')).toHaveText('[1, 3, 1795, 333]');
+});
+
 async function openArray(page: Page, data: Float32Array, shape: number[]) {
   await init();
   const buffer = Buffer.from(writeNpy(tensor(data, shape)));

@@ -22,12 +22,21 @@ function currentLink(): string {
   return location.href;
 }
 
-function Code<S>({ settings, fallback, write }: { settings: S; fallback: S; write: (settings: S) => Snippets }) {
+interface CodeProps<S> {
+  settings: S;
+  fallback: S;
+  write: (settings: S) => Snippets;
+  borrowed: boolean;
+}
+
+function Code<S>({ settings, fallback, write, borrowed }: CodeProps<S>) {
   // Writing and colouring the code would cost a drag its frames.
   const dragging = useDragging(settings);
   const settled = useRef(settings);
   if (!dragging) settled.current = settings;
-  return <CodeCard snippets={useLastGood(settled.current, fallback, write).result} busy={dragging} />;
+  return (
+    <CodeCard snippets={useLastGood(settled.current, fallback, write).result} borrowed={borrowed} busy={dragging} />
+  );
 }
 
 function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> }) {
@@ -101,7 +110,15 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
           </div>
         </div>
         <Component key={preset.id} {...{ a, b, fallback, report }} set={(patch) => store.set(patch)} />
-        {snippets && <Code key={`${preset.id} ${view}`} settings={a} fallback={fallback} write={snippets} />}
+        {snippets && (
+          <Code
+            key={`${preset.id} ${view}`}
+            settings={a}
+            fallback={fallback}
+            write={snippets}
+            borrowed={view === page.source}
+          />
+        )}
         {page.recipe && <RecipeCard recipe={page.recipe} />}
       </div>
     </div>

@@ -38,7 +38,7 @@ export function OptionsPanel<S extends Settings>({ fields, store, refusal, onCha
   const toggle = (): void => {
     setOpen(!open);
     // The drawer covers the lower half of the screen, so a result that is still down there moves up.
-    const top = document.querySelector('.stage figure')?.getBoundingClientRect().top ?? 0;
+    const top = document.querySelector('.stage :is(.figures, figure)')?.getBoundingClientRect().top ?? 0;
     if (!open && top > 0) scrollBy({ top: top - 8 });
   };
 

@@ -14,13 +14,24 @@ const LANGUAGES: readonly { id: Language; label: string }[] = [
 /** Kept from page to page. */
 const language = signal<Language>('javascript');
 
-/** While `busy`, the code is behind the options. */
-export function CodeCard({ snippets, busy }: { snippets: Snippets; busy: boolean }) {
+interface CodeCardProps {
+  snippets: Snippets;
+  /** Whether it is another tab's code. */
+  borrowed: boolean;
+  /** Whether the code is behind the options. */
+  busy: boolean;
+}
+
+export function CodeCard({ snippets, borrowed, busy }: CodeCardProps) {
   const code = snippets[language.value];
   return (
     <Card
       title="Take the code"
-      hint="These options on the small numbers. The Python asserts the result shown."
+      hint={
+        borrowed
+          ? 'The call of the Numbers tab, with the options that both tabs share. The Python asserts its result.'
+          : 'These options on the small numbers. The Python asserts the result shown.'
+      }
       busy={busy}
       actions={
         <>

@@ -22,6 +22,6 @@ export function meanTime(run: () => unknown, budget: number): number {
   return elapsed / calls;
 }
 
-/** Of an odd number of times. A pause for garbage collection or compiling does not move it. */
+/** The lower middle one. A pause for garbage collection or compiling does not move it. */
 export const median = (times: readonly number[]): number =>
-  times.toSorted((first, second) => first - second)[times.length >> 1] ?? NaN;
+  times.toSorted((first, second) => first - second)[(times.length - 1) >> 1] ?? NaN;

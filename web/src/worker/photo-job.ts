@@ -1,5 +1,5 @@
 import { reshape, scope, type Tensor } from 'kernlet';
-import { columnsOf, countOf, range, rowsOf } from '../data/cells';
+import { columnsOf, countOf, rowsOf } from '../data/cells';
 import { difference } from '../data/difference';
 import { formatShape, messageOf } from '../data/format';
 import { finiteExtent, paint, type Picture } from '../data/picture';
@@ -52,16 +52,18 @@ export function checkDrawable(shape: readonly number[]): void {
 /** Times one call of the library. Use it in a scope, so that copying the result out is not counted. */
 export type Stopwatch = <T>(run: () => T) => Timed<T>;
 
-const STEADY_MS = 10;
-const BATCHES = 5;
+const REPEAT_MS = 40;
+const MAX_BATCHES = 7;
 const BATCH_MS = 3;
 
-/** A short call is repeated, since one reading of it would be mostly noise. */
+/** One reading is mostly noise, so a call is repeated for a moment. A long one is not. */
 const timeSteadily: Stopwatch = (run) => {
-  const first = timeOnce(run);
-  if (first.milliseconds > STEADY_MS) return first;
+  const end = performance.now() + REPEAT_MS;
+  const { value, milliseconds } = timeOnce(run);
   const again = (): void => scope(() => void run());
-  return { ...first, milliseconds: median(range(BATCHES).map(() => meanTime(again, BATCH_MS))) };
+  const times: number[] = [];
+  while (times.length < MAX_BATCHES && performance.now() < end) times.push(meanTime(again, BATCH_MS));
+  return { value, milliseconds: times.length > 0 ? median(times) : milliseconds };
 };
 
 /** A copy in WebAssembly memory, which the calls of the open scope read in place. */
@@ -108,10 +110,7 @@ export function comparisonJob<Input, S, R extends Rendering>(
   render: (input: Input, settings: S, time: Stopwatch) => R,
 ): (request: ComparisonRequest<S>) => Promise<Comparison<R>> {
   let warm = false;
-  return async (request) => {
-    const whole = await load(request.source);
-    const input = request.dragging ? reduce(whole, request.b ? COMPARED_PREVIEW_SIDE : PREVIEW_SIDE, request.a) : whole;
-    const preview = input !== whole;
+  const answer = (input: Input, request: ComparisonRequest<S>, preview: boolean): Comparison<R> => {
     const renderSide = (settings: S, side: Side, time: Stopwatch = timeOnce): R => {
       try {
         return render(input, settings, time);
@@ -126,6 +125,18 @@ export function comparisonJob<Input, S, R extends Rendering>(
     if (!request.b) return { preview, a };
     const b = renderSide(request.b, 'b');
     return { preview, a: onCommonScale(a, b), b: onCommonScale(b, a), difference: compare(a, b) };
+  };
+  return async (request) => {
+    const whole = await load(request.source);
+    try {
+      const input = request.dragging
+        ? reduce(whole, request.b ? COMPARED_PREVIEW_SIDE : PREVIEW_SIDE, request.a)
+        : whole;
+      if (input !== whole) return answer(input, request, true);
+    } catch {
+      // Options may be wrong for the small copy alone, so only the whole input can refuse them.
+    }
+    return answer(whole, request, false);
   };
 }
 

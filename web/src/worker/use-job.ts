@@ -65,6 +65,6 @@ export function useDraggedJob<Name extends JobName>(
   input: JobInput<Name> & object,
 ): JobState<JobOutput<Name>> {
   const dragging = useDragging(keyOf(input));
-  const job = useJob(name, { ...input, dragging } as JobInput<Name>);
+  const job = useJob(name, { ...input, dragging });
   return { ...job, busy: job.busy || dragging };
 }

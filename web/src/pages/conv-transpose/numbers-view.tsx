@@ -85,13 +85,11 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
         <ResultFooter time={result.run} scale={scale} />
       </Card>
       {other && <ComparisonCard subject="output" a={output} b={other.output} />}
+      <SizeCard result={result} />
       <StampsCard result={result} />
       <div class="card-pair">
         <OverlapCard result={result} />
-        <div class="card-stack">
-          <SizeCard result={result} />
-          <WiringCard result={result} />
-        </div>
+        <WiringCard result={result} />
       </div>
     </>
   );

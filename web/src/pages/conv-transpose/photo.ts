@@ -4,11 +4,8 @@ import { checkDrawable, comparisonJob, paintLike } from '../../worker/photo-job'
 import { loadPhoto, reducedPhoto, type Photo } from '../../worker/photos';
 import { geometryOf, resultShape, type UpsampleSettings } from './settings';
 
-const beforeUpsampling = (photo: Photo, side: number, { stride }: UpsampleSettings): Photo =>
-  reducedPhoto(photo, Math.ceil(side / Math.max(1, ...stride)));
-
-/** Gives every channel the weight's first kernel, scaled to keep the photo's brightness. */
-export const upsamplePhoto = comparisonJob(loadPhoto, beforeUpsampling, (photo, settings, time) => {
+/** Gives every channel the weight's first kernel, scaled to keep the photo's brightness. Throws unless it can be drawn. */
+function callFor(photo: Photo, settings: UpsampleSettings) {
   const kernel = resize(settings.weight, [1, 1, ...settings.kernelSize], 1);
   const total = kernel.data.reduce((sum, value) => sum + value, 0);
   const gain = total === 0 ? 1 : (settings.stride[0] * settings.stride[1]) / total;
@@ -18,6 +15,17 @@ export const upsamplePhoto = comparisonJob(loadPhoto, beforeUpsampling, (photo, 
   );
   const options = { ...geometryOf(settings), groups };
   checkDrawable(resultShape(photo.tensor.shape, weight, options));
-  const { value, milliseconds } = scope(() => time(() => convTranspose2d(photo.tensor, weight, options)));
+  return () => convTranspose2d(photo.tensor, weight, options);
+}
+
+function reduce(photo: Photo, side: number, settings: UpsampleSettings): Photo {
+  // What the whole photo refuses has no preview.
+  callFor(photo, settings);
+  return reducedPhoto(photo, Math.ceil(side / Math.max(...settings.stride)));
+}
+
+export const upsamplePhoto = comparisonJob(loadPhoto, reduce, (photo, settings, time) => {
+  const run = callFor(photo, settings);
+  const { value, milliseconds } = scope(() => time(run));
   return { picture: { ...paintLike(photo, value), period: settings.stride }, milliseconds };
 });

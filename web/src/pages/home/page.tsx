@@ -54,7 +54,7 @@ function OperatorTile({
           <PictureCanvas
             picture={result.picture}
             label={`Result of ${operator.title}`}
-            preview={job.output?.preview}
+            preview={job.output.preview}
             {...probing}
           >
             {result.picture.scale.map !== 'grey' && (

@@ -15,7 +15,7 @@ export const PoissonLossPage = operatorPage<PoissonSettings>({
   fields: withGradOutput(poissonFields),
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
-    { id: 'counts', label: 'Real counts', Component: CountsView },
+    { id: 'counts', label: 'Counts', Component: CountsView },
     poissonGradient,
   ],
   takeCells: (cells) => ({ target: fitOperand(cells) }),
