@@ -2,22 +2,23 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 /** Changes that follow each other more closely than this are a drag. */
 export const SETTLE_MS = 200;
+const LOOKS = 4;
 
 /** Whether `value` is being dragged: true from the second of a run of changes until they pause. */
 export function useDragging(value: unknown): boolean {
-  const seen = useRef({ value, at: -Infinity, dragging: false });
+  const seen = useRef({ value, changes: 0 });
   const [, render] = useState({});
-  if (seen.current.value !== value) {
-    const at = performance.now();
-    seen.current = { value, at, dragging: at - seen.current.at < SETTLE_MS };
-  }
+  if (seen.current.value !== value) seen.current = { value, changes: seen.current.changes + 1 };
   useLayoutEffect(() => {
-    if (!seen.current.dragging) return undefined;
-    const timer = setTimeout(() => {
-      seen.current.dragging = false;
-      render({});
-    }, SETTLE_MS);
-    return () => clearTimeout(timer);
+    // The pause is counted in short waits, so that one stall of the page is not taken for it.
+    let looks = 0;
+    const timer = setInterval(() => {
+      if (++looks < LOOKS) return;
+      clearInterval(timer);
+      if (seen.current.changes > 1) render({});
+      seen.current.changes = 0;
+    }, SETTLE_MS / LOOKS);
+    return () => clearInterval(timer);
   }, [value]);
-  return seen.current.dragging;
+  return seen.current.changes > 1;
 }

@@ -14,7 +14,7 @@ export interface JobState<Output> {
 }
 
 /** The least time between two requests. More pictures than this would cost a slow machine its frames. */
-const PACE_MS = 28;
+const PACE_MS = 25;
 
 // JSON alone would make NaN and the infinities all null.
 const keyOf = (input: unknown): string =>
