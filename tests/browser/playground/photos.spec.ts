@@ -197,7 +197,7 @@ test('in a drag, options are judged on the whole photo and not on its smaller co
   await open(page, 'conv-transpose', 'preset=stamps&view=photo&stride=6,1&padding=1,1');
   await page.clock.pauseAt(Date.now() + 60_000);
   const drag = async (name: string, values: string[]) => {
-    for (const value of values) await page.getByRole('textbox', { name }).fill(value);
+    for (const value of values) await page.getByRole('textbox', { name, exact: true }).fill(value);
     await page.clock.runFor(50);
   };
   // The copy is 80 pixels wide, which this padding would crop to nothing.
