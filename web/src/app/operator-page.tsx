@@ -1,6 +1,7 @@
 import type { ComponentType } from 'preact';
-import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { CodeCard } from '../code/code-card';
+import { RecipeCard } from '../code/recipe-card';
 import type { Snippets } from '../code/torch-call';
 import { MAX_SIDE, type Cells } from '../data/cells';
 import { ANY_FILE, TABLE_FILES } from '../data/files';
@@ -11,6 +12,7 @@ import { flushAddress } from '../state/location';
 import { usePageState, type Side } from '../state/use-page-state';
 import { CopyButton, FileButton, Segmented } from '../ui/inputs';
 import { centreInBar } from '../ui/scroll';
+import { useDragging } from '../ui/use-dragging';
 import { OptionsPanel } from './options-panel';
 import { useLastGood, type PageDefinition, type Refusal } from './page';
 import { useFiles } from './use-files';
@@ -20,8 +22,21 @@ function currentLink(): string {
   return location.href;
 }
 
-function Code<S>({ settings, fallback, write }: { settings: S; fallback: S; write: (settings: S) => Snippets }) {
-  return <CodeCard snippets={useLastGood(settings, fallback, write).result} />;
+interface CodeProps<S> {
+  settings: S;
+  fallback: S;
+  write: (settings: S) => Snippets;
+  borrowed: boolean;
+}
+
+function Code<S>({ settings, fallback, write, borrowed }: CodeProps<S>) {
+  // Writing and colouring the code would cost a drag its frames.
+  const dragging = useDragging(settings);
+  const settled = useRef(settings);
+  if (!dragging) settled.current = settings;
+  return (
+    <CodeCard snippets={useLastGood(settled.current, fallback, write).result} borrowed={borrowed} busy={dragging} />
+  );
 }
 
 function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> }) {
@@ -30,7 +45,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   const { preset, view, a, b } = store.state;
   const fallback = useMemo(() => presetState(format, preset).a, [format, preset]);
   const [refusal, report] = useState<Refusal>();
-  const { Component } = page.views.find(({ id }) => id === view) ?? page.views[0];
+  const { Component, snippets = page.snippets } = page.views.find(({ id }) => id === view) ?? page.views[0];
 
   useLayoutEffect(() => centreInBar(document.querySelector('.presets [aria-pressed="true"]')), [preset]);
 
@@ -95,7 +110,16 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
           </div>
         </div>
         <Component key={preset.id} {...{ a, b, fallback, report }} set={(patch) => store.set(patch)} />
-        {page.snippets && <Code settings={a} fallback={fallback} write={page.snippets} />}
+        {snippets && (
+          <Code
+            key={`${preset.id} ${view}`}
+            settings={a}
+            fallback={fallback}
+            write={snippets}
+            borrowed={view === page.source}
+          />
+        )}
+        {page.recipe && <RecipeCard recipe={page.recipe} />}
       </div>
     </div>
   );

@@ -1,10 +1,7 @@
 import { signal } from '@preact/signals';
-import { parse, render, type ParseOptions } from 'sugar-high/core';
-import * as cpp from 'sugar-high/lang/cpp';
-import * as javascript from 'sugar-high/lang/javascript';
-import * as python from 'sugar-high/lang/python';
 import { CopyButton, Segmented } from '../ui/inputs';
 import { Card } from '../ui/layout';
+import { Listing } from './listing';
 import type { Language } from './literals';
 import type { Snippets } from './torch-call';
 
@@ -14,18 +11,28 @@ const LANGUAGES: readonly { id: Language; label: string }[] = [
   { id: 'python', label: 'Python' },
 ];
 
-// The library types its JavaScript grammar's callbacks more narrowly than its parser's.
-const GRAMMARS = { javascript: javascript as ParseOptions, cpp, python };
-
 /** Kept from page to page. */
 const language = signal<Language>('javascript');
 
-export function CodeCard({ snippets }: { snippets: Snippets }) {
+interface CodeCardProps {
+  snippets: Snippets;
+  /** Whether it is another tab's code. */
+  borrowed: boolean;
+  /** Whether the code is behind the options. */
+  busy: boolean;
+}
+
+export function CodeCard({ snippets, borrowed, busy }: CodeCardProps) {
   const code = snippets[language.value];
   return (
     <Card
       title="Take the code"
-      hint="These options on the small numbers. The Python asserts the result shown."
+      hint={
+        borrowed
+          ? 'The call of the Numbers tab, with the options that both tabs share. The Python asserts its result.'
+          : 'These options on the small numbers. The Python asserts the result shown.'
+      }
+      busy={busy}
       actions={
         <>
           <Segmented
@@ -38,10 +45,7 @@ export function CodeCard({ snippets }: { snippets: Snippets }) {
         </>
       }
     >
-      <pre tabIndex={0} role="group" aria-label="Code">
-        {/* The highlighter escapes the code, which holds only numbers and the schema's names. */}
-        <code dangerouslySetInnerHTML={{ __html: render(parse(code, GRAMMARS[language.value])) }} />
-      </pre>
+      <Listing code={code} language={language.value} />
     </Card>
   );
 }

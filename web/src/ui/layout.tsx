@@ -61,19 +61,28 @@ export function Facts({ facts }: { facts: Readonly<Record<string, string | numbe
 
 const MARKED = { NaN: NAN_COLOUR, '∞': INFINITY_COLOUR, '−∞': MINUS_INFINITY_COLOUR };
 
-export function ColourScale({ scale }: { scale: Scale }) {
+interface ColourScaleProps {
+  scale: Scale;
+  /** Whose it is, where there are several. */
+  name?: string | undefined;
+  /** Leaves out the colours of NaN and the infinities, which are the same on every scale. */
+  bare?: boolean;
+}
+
+export function ColourScale({ scale, name, bare }: ColourScaleProps) {
   const stops = COLOUR_MAPS[scale.map].filter((_, level) => level % 17 === 0).map(css);
   return (
     <div class="legend colour-scale">
+      {name && <b>{name}</b>}
       <span>
         {formatNumber(scale.extent[0], 3)}
         <i class="ramp" style={{ background: `linear-gradient(to right, ${stops.join()})` }} />
         {formatNumber(scale.extent[1], 3)}
       </span>
-      {Object.entries(MARKED).map(([name, colour]) => (
-        <span key={name}>
+      {Object.entries(bare ? {} : MARKED).map(([value, colour]) => (
+        <span key={value}>
           <i style={{ background: css(colour) }} />
-          {name}
+          {value}
         </span>
       ))}
     </div>

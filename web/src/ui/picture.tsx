@@ -1,9 +1,11 @@
-import type { TargetedKeyboardEvent, TargetedPointerEvent } from 'preact';
+import type { ComponentChildren, TargetedKeyboardEvent, TargetedPointerEvent } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { clamp, range, valueAt } from '../data/cells';
 import { formatNumber } from '../data/format';
+import { blockFor, overviewOf } from '../data/overview';
 import type { Picture } from '../data/picture';
 import { ARROWS } from './number-grid';
+import { useWidth } from './use-width';
 
 /** A point of a picture, from 0 to 1 across and down. */
 export type Spot = readonly [number, number];
@@ -12,11 +14,15 @@ export const CENTRE: Spot = [0.5, 0.5];
 export interface PictureProps {
   picture: Picture;
   label: string;
+  /** Whether it was made from a smaller copy of the input. */
+  preview?: boolean | undefined;
   /** The pixel to read out. */
   probe: Spot;
   onProbe: (spot: Spot) => void;
   /** Called throughout a drag; `begins` is true the first time. Shift and an arrow key make a short drag. */
   onDrag?: ((from: Spot, to: Spot, begins: boolean) => void) | undefined;
+  /** Stands beside the readout. */
+  children?: ComponentChildren;
 }
 
 const LOUPE_PIXELS = 15;
@@ -26,12 +32,24 @@ const KEY_STEP = 0.02;
 
 export const toImage = ({ pixels, width, height }: Picture): ImageData => new ImageData(pixels, width, height);
 
+/** Lies over a picture that is too fine for the screen. */
+function Overview({ picture, rows, columns }: { picture: Picture; rows: number; columns: number }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => {
+    canvas.current?.getContext('2d')?.putImageData(overviewOf(picture, rows, columns), 0, 0);
+  }, [picture, rows, columns]);
+  const [width, height] = [Math.floor(picture.width / columns), Math.floor(picture.height / rows)];
+  return <canvas ref={canvas} class="overview" width={width} height={height} aria-hidden="true" />;
+}
+
 /** A picture on a canvas, with a loupe and the values of the pixel under the pointer. */
-export function PictureCanvas({ picture, label, probe, onProbe, onDrag }: PictureProps) {
+export function PictureCanvas({ picture, label, preview, probe, onProbe, onDrag, children }: PictureProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const lens = useRef<HTMLCanvasElement>(null);
   const drag = useRef<{ from: Spot; begins: boolean } | null>(null);
+  const fullSide = useRef(0);
   const { width, height } = picture;
+  const [rows, columns] = blockFor(picture, useWidth(canvas) * devicePixelRatio);
   const x = clamp(Math.floor(probe[0] * width), 0, width - 1);
   const y = clamp(Math.floor(probe[1] * height), 0, height - 1);
 
@@ -71,12 +89,19 @@ export function PictureCanvas({ picture, label, probe, onProbe, onDrag }: Pictur
     else onProbe(moved(Math.max(KEY_STEP, 1 / width), Math.max(KEY_STEP, 1 / height)));
   };
 
-  const hasLoupe = Math.max(width, height) >= COARSE_SIDE;
+  // A preview keeps the look of the picture that it stands in for.
+  if (!preview) fullSide.current = Math.max(width, height);
+  const hasLoupe = fullSide.current >= COARSE_SIDE;
   const area = width * height;
   const channels = range(Math.ceil(picture.data.length / area)).map((plane) => plane * area + y * width + x);
   return (
     <>
-      <div class="picture" style={{ '--aspect': width / height }} data-brush={onDrag && ''}>
+      <div
+        class="picture"
+        style={{ '--aspect': width / height }}
+        data-brush={onDrag && ''}
+        data-fine={picture.period && ''}
+      >
         <canvas
           ref={canvas}
           class={hasLoupe ? undefined : 'pixelated'}
@@ -90,13 +115,18 @@ export function PictureCanvas({ picture, label, probe, onProbe, onDrag }: Pictur
           onLostPointerCapture={() => (drag.current = null)}
           onKeyDown={walk}
         />
+        {rows * columns > 1 && <Overview {...{ picture, rows, columns }} />}
+        {preview && <span class="preview">Preview, from a smaller copy</span>}
         <i class="probe" style={{ left: `${(100 * (x + 0.5)) / width}%`, top: `${(100 * (y + 0.5)) / height}%` }} />
         {hasLoupe && <canvas ref={lens} class="loupe" width={LOUPE_PIXELS} height={LOUPE_PIXELS} aria-hidden="true" />}
       </div>
-      <p class="readout">
-        {picture.shape.length === 1 ? `element ${y * width + x}` : `row ${y}, column ${x}`}:{' '}
-        <b>{channels.map((index) => formatNumber(valueAt(picture, index), 4)).join('  ')}</b>
-      </p>
+      <div class="under-picture">
+        <p class="readout">
+          {picture.shape.length === 1 ? `element ${y * width + x}` : `row ${y}, column ${x}`}:{' '}
+          <b>{channels.map((index) => formatNumber(valueAt(picture, index), 4)).join('  ')}</b>
+        </p>
+        {children}
+      </div>
     </>
   );
 }

@@ -1,12 +1,12 @@
-import { scope, type Tensor } from 'kernlet';
+import { reshape, scope, type Tensor } from 'kernlet';
 import { columnsOf, countOf, rowsOf } from '../data/cells';
 import { difference } from '../data/difference';
 import { formatShape, messageOf } from '../data/format';
-import { meanOf, paint, type Picture } from '../data/picture';
+import { finiteExtent, paint, type Picture } from '../data/picture';
 import type { Source } from '../data/sources';
-import { timeOnce, type Timed } from '../data/timing';
+import { meanTime, median, timeOnce, type Timed } from '../data/timing';
 import type { Side } from '../state/use-page-state';
-import { floatsOf, loadPhoto, type Photo } from './photos';
+import { floatsOf, loadPhoto, reducedPhoto, type Photo } from './photos';
 import { JobError } from './protocol';
 
 /** What one set of options makes of a photo. */
@@ -22,7 +22,9 @@ export interface Rendering {
 }
 
 export interface Comparison<R extends Rendering = Rendering> {
-  readonly a: R & { readonly mean: number };
+  /** Whether all of it was made from a smaller copy of the source. */
+  readonly preview: boolean;
+  readonly a: R;
   readonly b?: R;
   readonly difference?: { readonly picture: Picture; readonly largest: number; readonly cropped: boolean };
 }
@@ -31,6 +33,8 @@ export interface ComparisonRequest<S> {
   readonly source: Source;
   readonly a: S;
   readonly b: S | null;
+  /** Whether a control is being dragged, so that a quick answer is better than a full one. */
+  readonly dragging?: boolean;
 }
 
 const MAX_RESULT_PIXELS = 4096 * 2304;
@@ -45,17 +49,25 @@ export function checkDrawable(shape: readonly number[]): void {
   }
 }
 
-/** Times `run` without the copy of its result out of WebAssembly memory. `prepare` makes its untimed input. */
-export function timeKernel<Input>(prepare: () => Input, run: (input: Input) => Tensor): Timed<Tensor> {
-  let milliseconds = 0;
-  const value = scope(() => {
-    const input = prepare();
-    const timed = timeOnce(() => run(input));
-    milliseconds = timed.milliseconds;
-    return timed.value;
-  });
-  return { value, milliseconds };
-}
+/** Times one call of the library. Use it in a scope, so that copying the result out is not counted. */
+export type Stopwatch = <T>(run: () => T) => Timed<T>;
+
+const REPEAT_MS = 40;
+const MAX_BATCHES = 7;
+const BATCH_MS = 3;
+
+/** One reading is mostly noise, so a call is repeated for a moment. A long one is not. */
+const timeSteadily: Stopwatch = (run) => {
+  const end = performance.now() + REPEAT_MS;
+  const { value, milliseconds } = timeOnce(run);
+  const again = (): void => scope(() => void run());
+  const times: number[] = [];
+  while (times.length < MAX_BATCHES && performance.now() < end) times.push(meanTime(again, BATCH_MS));
+  return { value, milliseconds: times.length > 0 ? median(times) : milliseconds };
+};
+
+/** A copy in WebAssembly memory, which the calls of the open scope read in place. */
+export const scoped = (values: Tensor): Tensor => reshape(values, values.shape);
 
 export function paintLike(photo: Photo, result: Tensor): Picture {
   return paint({ shape: result.shape, data: floatsOf(result) }, 'grey', photo.extent);
@@ -69,22 +81,39 @@ function compare(a: Rendering, b: Rendering): NonNullable<Comparison['difference
   const area = rowsOf(distances) * columnsOf(distances);
   const data = distances.data.slice(0, area);
   for (let start = area; start < distances.data.length; start += area) {
-    for (let at = 0; at < area; at++) data[at] = Math.max(data[at] ?? 0, distances.data[start + at] ?? 0);
+    const plane = distances.data.subarray(start, start + area);
+    for (let at = 0; at < area; at++) data[at] = Math.max(data[at] ?? 0, plane[at] ?? 0);
   }
-  return { picture: paint({ shape: shape.slice(-2), data }, 'magma'), largest, cropped };
+  const picture = paint({ shape: shape.slice(-2), data }, 'magma', [0, finiteExtent(data)[1]]);
+  const { period } = a.picture;
+  return { picture: period ? { ...picture, period } : picture, largest, cropped };
 }
 
-/** A job that loads its source, renders one or two sets of options, and compares them. */
+/** Paints a heat map again, on a scale that holds the other's values too. A photo keeps its colours. */
+function onCommonScale<R extends Rendering>(own: R, other: R): R {
+  const { map, extent } = own.picture.scale;
+  if (map === 'grey') return own;
+  const ends = [...extent, ...other.picture.scale.extent];
+  return { ...own, picture: paint(own.picture, map, [Math.min(...ends), Math.max(...ends)]) };
+}
+
+const PREVIEW_SIDE = 480;
+const COMPARED_PREVIEW_SIDE = 320;
+
+/**
+ * A job that loads its source, renders one or two sets of options, and compares them. In a drag, `reduce` gives an input
+ * whose result is about `side` pixels long.
+ */
 export function comparisonJob<Input, S, R extends Rendering>(
   load: (source: Source) => Promise<Input>,
-  render: (input: Input, settings: S) => R,
+  reduce: (input: Input, side: number, settings: S) => Input,
+  render: (input: Input, settings: S, time: Stopwatch) => R,
 ): (request: ComparisonRequest<S>) => Promise<Comparison<R>> {
   let warm = false;
-  return async (request) => {
-    const input = await load(request.source);
-    const renderSide = (settings: S, side: Side): R => {
+  const answer = (input: Input, request: ComparisonRequest<S>, preview: boolean): Comparison<R> => {
+    const renderSide = (settings: S, side: Side, time: Stopwatch = timeOnce): R => {
       try {
-        return render(input, settings);
+        return render(input, settings, time);
       } catch (error) {
         throw new JobError(messageOf(error), side);
       }
@@ -92,16 +121,27 @@ export function comparisonJob<Input, S, R extends Rendering>(
     // The first call also compiles the kernel, which would be shown as its time.
     if (!warm) renderSide(request.a, 'a');
     warm = true;
-    const first = renderSide(request.a, 'a');
-    const a = { ...first, mean: meanOf(first.picture.data) };
-    if (!request.b) return { a };
+    const a = renderSide(request.a, 'a', request.dragging ? timeOnce : timeSteadily);
+    if (!request.b) return { preview, a };
     const b = renderSide(request.b, 'b');
-    return { a, b, difference: compare(a, b) };
+    return { preview, a: onCommonScale(a, b), b: onCommonScale(b, a), difference: compare(a, b) };
+  };
+  return async (request) => {
+    const whole = await load(request.source);
+    try {
+      const input = request.dragging
+        ? reduce(whole, request.b ? COMPARED_PREVIEW_SIDE : PREVIEW_SIDE, request.a)
+        : whole;
+      if (input !== whole) return answer(input, request, true);
+    } catch {
+      // Options may be wrong for the small copy alone, so only the whole input can refuse them.
+    }
+    return answer(whole, request, false);
   };
 }
 
-export function photoJob<S>(render: (photo: Photo, settings: S) => Rendering) {
-  return comparisonJob(loadPhoto, render);
+export function photoJob<S>(render: (photo: Photo, settings: S, time: Stopwatch) => Rendering) {
+  return comparisonJob(loadPhoto, reducedPhoto, render);
 }
 
 export async function originalPhoto(source: Source): Promise<Picture> {

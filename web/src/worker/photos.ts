@@ -1,4 +1,4 @@
-import { fromImageData, pin, readNpy, tensor, type Tensor } from 'kernlet';
+import { adaptiveAvgPool2d, fromImageData, pin, readNpy, tensor, type Tensor } from 'kernlet';
 import { clamp, columnsOf, countOf, planesOf, rowsOf } from '../data/cells';
 import type { Extent } from '../data/colours';
 import { formatShape } from '../data/format';
@@ -87,6 +87,22 @@ function decodeArray(array: Tensor): Photo {
   return { tensor: tensor(data, kept), extent, notices };
 }
 
+const smallerCopies = new WeakMap<Photo, Map<number, Photo>>();
+
+/** A copy whose longer side is `side`, to follow a drag with. A photo that is hardly larger is given as it is. */
+export function reducedPhoto(photo: Photo, side: number): Photo {
+  const longer = Math.max(rowsOf(photo.tensor), columnsOf(photo.tensor));
+  if (longer < 1.1 * side) return photo;
+  const copies = smallerCopies.get(photo) ?? new Map<number, Photo>();
+  const reduced = (sizeOf: typeof rowsOf): number => Math.ceil((sizeOf(photo.tensor) * side) / longer);
+  const copy = copies.get(side) ?? {
+    ...photo,
+    tensor: pin(adaptiveAvgPool2d(photo.tensor, [reduced(rowsOf), reduced(columnsOf)])),
+  };
+  smallerCopies.set(photo, copies.set(side, copy));
+  return copy;
+}
+
 const cache = new Map<string, Photo>();
 
 export async function loadPhoto(source: Source): Promise<Photo> {
@@ -100,7 +116,18 @@ export async function loadPhoto(source: Source): Promise<Photo> {
   cache.set(source.url, photo);
   for (const [url, stale] of [...cache].slice(0, -CACHED_PHOTOS)) {
     stale.tensor.dispose();
+    smallerCopies.get(stale)?.forEach((copy) => copy.tensor.dispose());
     cache.delete(url);
   }
   return photo;
+}
+
+/** `make`, run once for each photo. What it gives must be plain, as nothing frees it. */
+export function perPhoto<T extends object>(make: (photo: Photo) => T): (photo: Photo) => T {
+  const made = new WeakMap<Photo, T>();
+  return (photo) => {
+    const value = made.get(photo) ?? make(photo);
+    made.set(photo, value);
+    return value;
+  };
 }

@@ -1,8 +1,9 @@
 import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
 import { photoView } from '../../app/photo-view';
+import { torchSnippets } from '../../code/torch-call';
 import { generate } from '../../data/cells';
-import { convSnippets } from './compute';
+import { convProgram } from './compute';
 import { convFields, ones } from './fields';
 import { convGradient } from './gradient';
 import { NumbersView, takeInput } from './numbers-view';
@@ -20,12 +21,12 @@ export const ConvTransposePage = operatorPage<ConvSettings>({
     photoView(
       'upsamplePhoto',
       'conv-transpose',
-      'Each channel gets the weight’s first kernel, scaled to keep the brightness. The loupe shows single pixels.',
+      'Each channel gets the weight’s first kernel, scaled to keep the brightness. A pattern too fine for the screen shows only in the loupe.',
     ),
     convGradient,
   ],
   takeCells: takeInput,
-  snippets: convSnippets,
+  snippets: (settings) => torchSnippets(convProgram(settings)),
   presets: [
     {
       id: 'stamps',

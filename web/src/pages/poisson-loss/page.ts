@@ -1,7 +1,8 @@
 import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
+import { torchSnippets } from '../../code/torch-call';
 import { matrix } from '../../data/cells';
-import { poissonSnippets } from './compute';
+import { poissonProgram } from './compute';
 import { CountsView } from './counts-view';
 import { poissonGradient } from './gradient';
 import { NumbersView } from './numbers-view';
@@ -14,11 +15,11 @@ export const PoissonLossPage = operatorPage<PoissonSettings>({
   fields: withGradOutput(poissonFields),
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
-    { id: 'counts', label: 'Real counts', Component: CountsView },
+    { id: 'counts', label: 'Counts', Component: CountsView },
     poissonGradient,
   ],
   takeCells: (cells) => ({ target: fitOperand(cells) }),
-  snippets: poissonSnippets,
+  snippets: (settings) => torchSnippets(poissonProgram(settings)),
   presets: [
     {
       id: 'full',
