@@ -106,6 +106,18 @@ TEST(ConvTranspose2d, DepthwiseWithAMultiplierAtAnyStride) {
   }
 }
 
+TEST(ConvTranspose2d, EveryCountOfInterleavedPhases) {
+  Random random(15);
+  for (int64_t stride = 2; stride <= 10; ++stride) {
+    for (const int64_t width : {1, 2, 4, 5, 8, 9, 10, 17, 21}) {
+      for (const int64_t channels : {1, 5}) {
+        const Options options = Options().stride({2, stride}).padding({0, random.integer(0, stride - 1)});
+        ASSERT_TRUE(agrees(exact_call(random, {{2, 1, 2, width}, {1, channels, 2, 2 * stride}, options})));
+      }
+    }
+  }
+}
+
 TEST(ConvTranspose2d, OneOutputChannel) {
   Random random(6);
   for (int64_t width = 1; width <= 70; ++width) {

@@ -27,36 +27,73 @@ void copy(const BoxCopy& job) {
     return;
   }
   for_each_row(box, [&](ptrdiff_t from, float* target) {
-    const float* source = box.source + from;
-    const auto copy_one = [&](ptrdiff_t i) {
-      target[i * box.target_steps.column] = source[i * box.source_steps.column];
-    };
-    ptrdiff_t i = 0;
-    for (; i + 4 <= box.columns; i += 4) {
-      KERNLET_UNROLL
-      for (int more = 0; more < 4; ++more) copy_one(i + more);
+    for (ptrdiff_t i = 0; i < box.columns; ++i) {
+      target[i * box.target_steps.column] = box.source[from + i * box.source_steps.column];
     }
-    for (; i < box.columns; ++i) copy_one(i);
   });
 }
 
-void interleave(const BoxCopy& job, const float* odd) {
+/// One row's columns from `first_position` of each phase on.
+KERNLET_INLINE void interleave_rest(const BoxCopy& box, const float* const* phases, int phase_count, ptrdiff_t from,
+                                    ptrdiff_t first_position, float* target) {
+  for (ptrdiff_t i = first_position * phase_count, turn = 0; i < box.columns; ++i) {
+    target[i] = phases[turn][from + first_position];
+    if (++turn < phase_count) continue;
+    turn = 0;
+    ++first_position;
+  }
+}
+
+void interleave_two(const BoxCopy& job, const float* const* phases) {
   const BoxCopy box = job;
-  const ptrdiff_t pairs = box.columns / 2;
-  const ptrdiff_t vectorised = pairs >= kLanes ? pairs : 0;
+  const float* const even = phases[0];
+  const float* const odd = phases[1];
+  const ptrdiff_t vectorised = box.columns / 2 >= kLanes ? box.columns / 2 : 0;
   for_each_row(box, [&](ptrdiff_t from, float* target) {
     for_each_vector(vectorised, [&](ptrdiff_t i) {
-      const Floats first = load(box.source + from + i);
+      const Floats first = load(even + from + i);
       const Floats second = load(odd + from + i);
       prefetch(target + 2 * i, box.next_target);
       store(target + 2 * i, xsimd::zip_lo(first, second));
       store(target + 2 * i + kLanes, xsimd::zip_hi(first, second));
     });
-    for (ptrdiff_t i = 2 * vectorised; i < box.columns; ++i) {
-      const float* const phase = i % 2 == 0 ? box.source : odd;
-      target[i] = phase[from + i / 2];
-    }
+    interleave_rest(box, phases, 2, from, vectorised, target);
   });
+}
+
+/// Four phases at a time. Of three, each store spills into the next position, which is written after it.
+void interleave_more(const BoxCopy& job, const float* const* phases, int phase_count) {
+  const BoxCopy box = job;
+  const ptrdiff_t whole = (box.columns - (phase_count == 3 ? 1 : 0)) / phase_count;
+  const ptrdiff_t vectorised = whole >= kLanes ? whole : 0;
+  for_each_row(box, [&](ptrdiff_t from, float* target) {
+    for (int group = 0; group < phase_count; group += 4) {
+      const int last = lesser(group + 3, phase_count - 1);
+      const int first = last < 3 ? 0 : last - 3;
+      const float* const four[] = {phases[first], phases[first + 1], phases[first + 2], phases[last]};
+      for_each_vector(vectorised, [&](ptrdiff_t i) {
+        Floats quads[4];
+        KERNLET_UNROLL
+        for (int turn = 0; turn < 4; ++turn) quads[turn] = load(four[turn] + from + i);
+        transpose_quads(quads);
+        float* const cells = target + i * phase_count + first;
+        KERNLET_UNROLL
+        for (int lane = 0; lane < kLanes; ++lane) {
+          if (lane % 4 == 0) prefetch(cells + lane * phase_count, 4 * box.target_steps.row);
+          store_quad(cells + lane * phase_count, quads[lane % 4], lane / 4);
+        }
+      });
+    }
+    interleave_rest(box, phases, phase_count, from, vectorised, target);
+  });
+}
+
+void interleave(const BoxCopy& box, const float* const* phases, int phase_count) {
+  if (phase_count == 2) {
+    interleave_two(box, phases);
+  } else {
+    interleave_more(box, phases, phase_count);
+  }
 }
 
 bool pack(const WeightPacking& packing) {

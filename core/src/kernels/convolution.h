@@ -91,8 +91,8 @@ struct ConvolutionKernels {
   /// Computes a box of the output from one phase, or from two that take turns along a row. It has no source.
   void (*multiply_into)(const BoxCopy&, const ConvPhase* phases, int phase_count, float bias);
   void (*copy)(const BoxCopy&);
-  /// Fills the target's even columns from the source and its odd ones from `odd`, which is laid out alike.
-  void (*interleave)(const BoxCopy&, const float* odd);
+  /// Fills the target's columns from two or more phases in turn, each laid out as the source would be.
+  void (*interleave)(const BoxCopy&, const float* const* phases, int phase_count);
   /// Returns whether every weight is finite.
   bool (*pack)(const WeightPacking&);
 };

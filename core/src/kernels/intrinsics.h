@@ -8,6 +8,7 @@
 //   shuffle_quads<A, B, C, D>(x, y)       x[A], x[B], y[C], y[D] in each quad
 //   deinterleave(x, y)                    the even lanes of both, and the odd ones
 //   load_quads(low, high)                 four floats from each; `high` is unused with one quad
+//   store_quad(target, v, quad)           the four floats of one quad
 //   load_two_pairs(base, offsets)         base[offsets[0]], the float after it, and the same for offsets[1];
 //                                         a second quad does that for offsets[4] and offsets[5]
 //   load_table(bytes), look_up(table, i)  a 16-entry table of bytes, where kHasLookUp
@@ -33,6 +34,10 @@ KERNLET_INLINE FloatsPair deinterleave(Floats x, Floats y) {
 }
 
 KERNLET_INLINE Floats load_quads(const float* low, const float* high) { return _mm256_loadu2_m128(high, low); }
+
+KERNLET_INLINE void store_quad(float* target, Floats v, int quad) {
+  _mm_storeu_ps(target, quad == 0 ? _mm256_castps256_ps128(v) : _mm256_extractf128_ps(v, 1));
+}
 
 KERNLET_INLINE Floats load_two_pairs(const float* base, const std::int32_t* offsets) {
   // Broadcasts and blends keep clear of the shuffle units, which inserts would queue for.
@@ -61,6 +66,7 @@ KERNLET_INLINE FloatsPair deinterleave(Floats x, Floats y) {
 }
 
 KERNLET_INLINE Floats load_quads(const float* low, const float* /*high*/) { return load(low); }
+KERNLET_INLINE void store_quad(float* target, Floats v, int /*quad*/) { store(target, v); }
 
 KERNLET_INLINE Floats load_two_pairs(const float* base, const std::int32_t* offsets) {
   double first = 0;

@@ -13,6 +13,7 @@
 namespace kernlet::conv {
 
 inline constexpr std::int64_t kChunkChannels = 4 * kernels::kBlockRows;
+inline constexpr std::int64_t kMostInterleaved = 8;
 
 /// The size of a tile in positions, and its layout in scratch.
 struct Tiling {
@@ -41,8 +42,8 @@ struct Plan {
   Convolution conv;
   geometry::ConvPhases rows;
   geometry::ConvPhases columns;
-  /// Few output channels with few taps, as in a depthwise layer, are computed straight into the output, or through one
-  /// plane if their cells are spread out. Each phase of each is a block, and all input channels are one slice.
+  /// Few output channels with few taps, as in a depthwise layer, are computed one by one, and at a stride of 1 or 2
+  /// straight into the output. Each phase of each is a block, and all input channels are one slice.
   bool is_direct;
   Tiling tiling;
   std::int64_t slice_channels;
@@ -54,8 +55,12 @@ struct Plan {
 
   std::int64_t input_phases() const { return std::ssize(rows.input_origins) * std::ssize(columns.input_origins); }
   std::int64_t output_phases() const { return std::ssize(rows.phases) * std::ssize(columns.phases); }
+  /// How many phases take turns along a row and are written together; 1 if each is written on its own.
+  std::int64_t interleaved() const {
+    return columns.has_gaps() || columns.output_stride > kMostInterleaved ? 1 : columns.output_stride;
+  }
   std::int64_t staged_planes() const { return conv.in_channels * input_phases(); }
-  std::int64_t result_planes() const { return is_direct ? 1 : channels_of(0) * output_phases(); }
+  std::int64_t result_planes() const { return is_direct ? interleaved() : channels_of(0) * output_phases(); }
   std::int64_t taps() const { return std::ssize(rows.taps) * std::ssize(columns.taps); }
 
   std::int64_t chunks() const { return geometry::ceil_div(conv.out_channels, kChunkChannels); }

@@ -100,13 +100,14 @@ void Tile::list_outputs() {
   const Tiling& tiling = plan_.tiling;
   const ConvPhases& down = plan_.rows;
   const ConvPhases& across = plan_.columns;
-  const bool interleaves = across.output_stride == 2 && !across.has_gaps();
+  const bool interleaves = plan_.interleaved() > 1;
   moves_.clear();
   std::int64_t next_phase = 0;
   for (const ConvPhases::Phase& row_phase : down.phases) {
     const std::int64_t top = row_phase.first_output + rows_.first * down.output_stride;
     const Span y = clip(top, down.output_stride, rows_.count, down.output);
     const std::size_t first_move = moves_.size();
+    std::array<std::int64_t, kMostInterleaved> starts{};
     for (const ConvPhases::Phase& column_phase : across.phases) {
       const std::int64_t left = column_phase.first_output + columns_.first * across.output_stride;
       const Span x = clip(left, across.output_stride, columns_.count, across.output);
@@ -127,15 +128,22 @@ void Tile::list_outputs() {
       const std::int64_t target =
           (top + y.first * down.output_stride) * across.output + left + x.first * across.output_stride;
       if (interleaves && moves_.size() > first_move) {
-        Move& both = moves_.back();
-        both.box.columns += box.columns;
-        both.phase_count = 2;
-        const int turn = target < both.target ? 0 : 1;
-        both.phases[turn] = phase;
-        both.positions[turn] = position;
-        both.target = std::min(both.target, target);
+        Move& all = moves_.back();
+        // Kept in the order of their first cells.
+        int turn = all.phase_count++;
+        for (; turn > 0 && starts[turn - 1] > target; --turn) {
+          starts[turn] = starts[turn - 1];
+          all.phases[turn] = all.phases[turn - 1];
+          all.positions[turn] = all.positions[turn - 1];
+        }
+        starts[turn] = target;
+        all.phases[turn] = phase;
+        all.positions[turn] = position;
+        all.target = starts[0];
+        all.box.columns += box.columns;
       } else {
-        moves_.push_back({box, 1, {phase, phase}, {position, position}, target});
+        starts[0] = target;
+        moves_.push_back({box, 1, {phase}, {position}, target});
       }
     }
   }
@@ -158,20 +166,25 @@ void Tile::fill_gaps(float* output, float bias) const {
   }
 }
 
+void Tile::write(const Move& move, const Sources& sources, float* output) const {
+  kernels::BoxCopy box = move.box;
+  box.source = sources[0];
+  box.target = output + move.target;
+  if (move.phase_count == 1) {
+    kernels_.copy(box);
+  } else {
+    kernels_.interleave(box, sources.data(), move.phase_count);
+  }
+}
+
 void Tile::write_results(float* output, std::int64_t channel) const {
   for (const Move& move : moves_) {
-    const auto results = [&](int turn) {
-      return results_ + (channel * plan_.output_phases() + move.phases[turn]) * plan_.tiling.plane_step +
-             move.positions[turn];
-    };
-    kernels::BoxCopy box = move.box;
-    box.source = results(0);
-    box.target = output + move.target;
-    if (move.phase_count == 1) {
-      kernels_.copy(box);
-    } else {
-      kernels_.interleave(box, results(1));
+    Sources sources{};
+    for (int turn = 0; turn < move.phase_count; ++turn) {
+      const std::int64_t plane = channel * plan_.output_phases() + move.phases[turn];
+      sources[turn] = results_ + plane * plan_.tiling.plane_step + move.positions[turn];
     }
+    write(move, sources, output);
   }
 }
 
@@ -185,16 +198,21 @@ void Tile::multiply_into(float* output, std::int64_t channel, const float* packe
               packed_weights + block.first_offset * channels + channel * depth, offset(depth)};
     };
     kernels::BoxCopy box = move.box;
-    box.target = output + move.target;
-    const bool is_spread = box.target_steps.column > move.phase_count;
-    kernels::BoxCopy computed = box;
-    if (is_spread) {
-      box.source = computed.target = results_;
-      computed.target_steps = box.source_steps;
-      computed.next_target = 0;
+    if (move.phase_count <= 2 && move.phase_count == box.target_steps.column) {
+      box.target = output + move.target;
+      kernels_.multiply_into(box, std::array{phase(0), phase(move.phase_count - 1)}.data(), move.phase_count, bias);
+      continue;
     }
-    kernels_.multiply_into(computed, std::array{phase(0), phase(1)}.data(), move.phase_count, bias);
-    if (is_spread) kernels_.copy(box);
+    box.target_steps = box.source_steps;
+    box.next_target = 0;
+    Sources sources{};
+    for (int turn = 0; turn < move.phase_count; ++turn) {
+      const kernels::ConvPhase one = phase(turn);
+      sources[turn] = box.target = results_ + turn * plan_.tiling.plane_step;
+      box.columns = offset(ceil_div(move.box.columns - turn, move.phase_count));
+      kernels_.multiply_into(box, &one, 1, bias);
+    }
+    write(move, sources, output);
   }
 }
 

@@ -36,13 +36,16 @@ class Tile {
   /// A box to move from a channel's results to its output.
   struct Move {
     kernels::BoxCopy box;
-    /// 2 if a second phase gives the odd columns.
+    /// They take turns along a row.
     int phase_count;
-    std::array<std::int64_t, 2> phases;
+    std::array<std::int64_t, kMostInterleaved> phases;
     /// The first position of each phase.
-    std::array<std::int64_t, 2> positions;
+    std::array<std::int64_t, kMostInterleaved> positions;
     std::int64_t target;
   };
+  using Sources = std::array<const float*, kMostInterleaved>;
+
+  void write(const Move& move, const Sources& sources, float* output) const;
 
   const Plan& plan_;
   const kernels::ConvolutionKernels& kernels_;
