@@ -22,6 +22,8 @@ EM_IMPORT(host_unknown_option) int host_unknown_option(int key_id, const char* k
 
 EM_IMPORT(host_text) emscripten::EM_VAL host_text(const char* text, std::uint32_t length);
 EM_IMPORT(host_refusal) emscripten::EM_VAL host_refusal(const char* reason, std::uint32_t length);
-EM_IMPORT(host_adopt) emscripten::EM_VAL host_adopt(const void* handle, const void* elements, int dtype, const std::int64_t* sizes,
-                              std::uint32_t rank);
+// clang-format off
+EM_IMPORT(host_adopt) emscripten::EM_VAL host_adopt(const void* handle, const void* elements, int dtype,
+                                                    const std::int64_t* sizes, std::uint32_t rank);
+// clang-format on
 }

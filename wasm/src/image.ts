@@ -20,7 +20,11 @@ export type PlatformImageData = typeof globalThis extends { ImageData: { prototy
  * An image as a float32 tensor of `[1, channels, height, width]`: by default red, green and blue from 0 to 1.
  * @example fromImageData(context.getImageData(0, 0, width, height), { mean: [0.5], std: [0.5] })
  */
-export function fromImageData(image: ImageDataLike, options?: FromImageDataOptionsLike, ...extra: []): Tensor<'float32'> {
+export function fromImageData(
+  image: ImageDataLike,
+  options?: FromImageDataOptionsLike,
+  ...extra: []
+): Tensor<'float32'> {
   const { data, width, height } = Object(image) as Partial<ImageDataLike>;
   if (dtypeOfData(data) !== 'uint8') {
     refuseValue('fromImageData', 'image', 'an ImageData, or { data, width, height } with RGBA bytes', image);
