@@ -163,3 +163,11 @@ test('a builder can be spread as JSON only', () => {
   refuses(() => k.gridSample(x, outside, { ...builder }), /spread builder\.toJSON\(\)/);
   assert.equal(k.gridSample(x, outside, { ...builder.toJSON() }).item(), 3);
 });
+
+test("assigning to a builder's option sets it", () => {
+  const builder = new k.GridSampleFuncOptions();
+  builder.paddingMode = 'border';
+  assert.equal(k.gridSample(x, outside, builder).item(), 3);
+  assert.equal(builder.paddingMode(), 'border');
+  refuses(() => (builder.mode = 'cubic'), /expected mode to be/);
+});

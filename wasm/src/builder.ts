@@ -65,7 +65,8 @@ class Builder {
       args.forEach((value, index) => {
         const field = fields[index];
         if (field?.positional) builder.#set(caller, field, value);
-        else if (value !== undefined) refuse(caller, `argument ${index + 1} is not expected; set options by name`);
+        else if (value !== undefined)
+          refuse(caller, `argument ${index + 1} is not expected; put all the options, by name, in one object`);
       });
     }
     builder.#live(name);
@@ -142,9 +143,11 @@ function link(name: string, Class: new () => Builder): BuilderType {
   };
   Object.setPrototypeOf(prototype, embind.prototype);
   for (const field of type.fields) {
-    define(field.name, function (this: unknown, ...args: unknown[]) {
+    const method = function (this: unknown, ...args: unknown[]): unknown {
       return Builder.access(this, type, field, args);
-    });
+    };
+    // Assigning, as in Python, would otherwise hide the method and set nothing.
+    Object.defineProperty(prototype, field.name, { get: () => method, set: method, configurable: true });
   }
   const values = (builder: unknown): object =>
     Object.fromEntries(type.fields.map((field) => [field.name, Builder.access(builder, type, field, [])]));

@@ -4,7 +4,7 @@ import { runtime } from './native.js';
 import { Snapshotter } from './snapshot.js';
 import { Tensor } from './tensor.js';
 
-const AFTER_OPTIONS = 'expected the options to be the last argument, got more; name each in one object: { stride: 2 }';
+const AFTER_OPTIONS = 'expected the options to be the last argument, got more; put them all, by name, in one object';
 
 /** The results of each open `scope()`, the innermost last. */
 export const openScopes: Tensor[][] = [];

@@ -144,3 +144,26 @@ test('a small call is timed, forward and backward', async ({ page }) => {
   await choose(page, 'Gradient');
   await expect(fact(page, 'kernel time')).toHaveText(/^[\d.]+ (µs|ms)$/);
 });
+
+test('the code follows the side that is being edited', async ({ page }) => {
+  await open(page, 'grid-sample');
+  const code = card(page, 'Take the code');
+  const settings = async () => new Set((await code.innerText()).match(/alignCorners: \w+/g)).size;
+  expect(await settings()).toBe(2);
+  await page.getByRole('radio', { name: 'Edit B' }).check();
+  await expect(code.getByRole('radio', { name: 'For B' })).toBeChecked();
+  await expect.poll(settings).toBe(1);
+});
+
+test('a slider keeps its track when the two sides come to differ', async ({ page }) => {
+  await open(page, 'grid-sample', 'preset=shear');
+  const slider = page.getByRole('slider', { name: 'rotate' });
+  const track = async () => {
+    const { x, width } = await slider.boundingBox();
+    return { x, width };
+  };
+  const before = await track();
+  await slider.press('PageUp');
+  await expect(page.locator('[data-differs]').filter({ has: slider })).toHaveCount(1);
+  expect(await track()).toEqual(before);
+});

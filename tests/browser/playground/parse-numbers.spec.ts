@@ -25,6 +25,9 @@ test('the same table is read from every way of printing it', () => {
     'sep=;\n1,5;2\n-3;4 000',
     '  1.5   2\n -3  4000',
     '\uFEFFx,y\n1.5,2\n-3,4000',
+    ',0,1\n0,1.5,2\n1,-3,4000\n',
+    '\tx\ty\n0\t1.5\t2\n1\t-3\t4000',
+    '     a     b\n0  1.5     2\n1 -3.0  4000',
     'Results, March 2024\n\n"col 1";"col 2"\n"1,5";"2"\n"-3";"4000"',
   ];
   for (const text of spellings) expect(parseNumbers(text).cells, text).toEqual(SQUARE);

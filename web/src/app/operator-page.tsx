@@ -1,6 +1,6 @@
 import type { ComponentType } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { CodeCard } from '../code/code-card';
+import { CodeCard, type Comparison } from '../code/code-card';
 import { RecipeCard } from '../code/recipe-card';
 import type { Snippets } from '../code/torch-call';
 import { MAX_SIDE, type Cells } from '../data/cells';
@@ -27,15 +27,16 @@ interface CodeProps<S> {
   fallback: S;
   write: (settings: S) => Snippets;
   borrowed: boolean;
+  comparison: Comparison | undefined;
 }
 
-function Code<S>({ settings, fallback, write, borrowed }: CodeProps<S>) {
+function Code<S>({ settings, fallback, write, borrowed, comparison }: CodeProps<S>) {
   // Writing and colouring the code would cost a drag its frames.
   const dragging = useDragging(settings);
   const settled = useRef(settings);
   if (!dragging) settled.current = settings;
   return (
-    <CodeCard snippets={useLastGood(settled.current, fallback, write).result} borrowed={borrowed} busy={dragging} />
+    <CodeCard snippets={useLastGood(settled.current, fallback, write).result} borrowed={borrowed} comparison={comparison} busy={dragging} />
   );
 }
 
@@ -45,6 +46,8 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   const { preset, view, a, b } = store.state;
   const fallback = useMemo(() => presetState(format, preset).a, [format, preset]);
   const [refusal, report] = useState<Refusal>();
+  const [chosen, setSide] = useState<Side>('a');
+  const side = b ? chosen : 'a';
   const { Component, snippets = page.snippets } = page.views.find(({ id }) => id === view) ?? page.views[0];
 
   useLayoutEffect(() => centreInBar(document.querySelector('.presets [aria-pressed="true"]')), [preset]);
@@ -66,9 +69,9 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
       else store.set({ [page.source]: OWN, ...page.alongWith?.(page.source, a) } as Partial<S>, 'a', page.source);
     },
   });
-  const change = (name: string, value: Value, side: Side): void => {
-    const changed = { ...(side === 'b' && b ? b : a), [name]: value };
-    store.set({ [name]: value, ...page.alongWith?.(name, changed) } as Partial<S>, side);
+  const change = (name: string, value: Value, edited: Side): void => {
+    const changed = { ...(edited === 'b' && b ? b : a), [name]: value };
+    store.set({ [name]: value, ...page.alongWith?.(name, changed) } as Partial<S>, edited);
   };
 
   return (
@@ -93,7 +96,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
         <p class="answer">{preset.answer}</p>
       </header>
       {format.fields.some(({ help }) => help) && (
-        <OptionsPanel fields={format.fields} store={store} refusal={refusal} onChange={change} />
+        <OptionsPanel fields={format.fields} store={store} refusal={refusal} side={side} onSide={setSide} onChange={change} />
       )}
       <div class="stage">
         <div class="toolbar">
@@ -113,7 +116,8 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
         {snippets && (
           <Code
             key={`${preset.id} ${view}`}
-            settings={a}
+            settings={side === 'b' && b ? b : a}
+            comparison={b ? { side, onSide: setSide } : undefined}
             fallback={fallback}
             write={snippets}
             borrowed={view === page.source}

@@ -9,6 +9,9 @@ interface OptionsPanelProps<S extends Settings> {
   fields: readonly Field[];
   store: PageStore<S>;
   refusal: Refusal | undefined;
+  /** The one being edited. */
+  side: Side;
+  onSide: (side: Side) => void;
   onChange: (name: string, value: Value, side: Side) => void;
 }
 
@@ -25,11 +28,9 @@ export function culprit(fields: readonly Field[], message: string, edited: strin
 }
 
 /** The controls of the current view. On a narrow screen it is a drawer at the bottom. */
-export function OptionsPanel<S extends Settings>({ fields, store, refusal, onChange }: OptionsPanelProps<S>) {
+export function OptionsPanel<S extends Settings>({ fields, store, refusal, side, onSide, onChange }: OptionsPanelProps<S>) {
   const { a, b, view } = store.state;
-  const [chosen, setChosen] = useState<Side>('a');
   const [open, setOpen] = useState(false);
-  const side = b ? chosen : 'a';
   const settings = side === 'b' && b ? b : a;
   const shown = fields.filter((field) => field.help !== undefined && (field.views?.includes(view) ?? true));
   const blamed = refusal?.side === side ? culprit(shown, refusal.message, store.edited) : undefined;
@@ -55,13 +56,13 @@ export function OptionsPanel<S extends Settings>({ fields, store, refusal, onCha
               role="switch"
               checked={b !== null}
               onChange={() => {
-                setChosen('b');
+                onSide('b');
                 store.update({ b: b ? null : a });
               }}
             />
             Compare
           </label>
-          {b && <Segmented label="Side to edit" value={side} choices={SIDES} onChange={setChosen} />}
+          {b && <Segmented label="Side to edit" value={side} choices={SIDES} onChange={onSide} />}
         </div>
         <ErrorText text={elsewhere} />
         {[...new Set(shown.map(({ group }) => group))].map((group) => (

@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import type { Side } from '../state/use-page-state';
 import { CopyButton, Segmented } from '../ui/inputs';
 import { Card } from '../ui/layout';
 import { Listing } from './listing';
@@ -14,7 +15,19 @@ const LANGUAGES: readonly { id: Language; label: string }[] = [
 /** Kept from page to page. */
 const language = signal<Language>('javascript');
 
+const SIDES: readonly { id: Side; label: string }[] = [
+  { id: 'a', label: 'For A' },
+  { id: 'b', label: 'For B' },
+];
+
+/** Whose code it is, while two sets of options are compared. */
+export interface Comparison {
+  side: Side;
+  onSide: (side: Side) => void;
+}
+
 interface CodeCardProps {
+  comparison: Comparison | undefined;
   snippets: Snippets;
   /** Whether it is another tab's code. */
   borrowed: boolean;
@@ -22,7 +35,7 @@ interface CodeCardProps {
   busy: boolean;
 }
 
-export function CodeCard({ snippets, borrowed, busy }: CodeCardProps) {
+export function CodeCard({ snippets, borrowed, busy, comparison }: CodeCardProps) {
   const code = snippets[language.value];
   return (
     <Card
@@ -35,6 +48,7 @@ export function CodeCard({ snippets, borrowed, busy }: CodeCardProps) {
       busy={busy}
       actions={
         <>
+          {comparison && <Segmented label="Side of the code" value={comparison.side} choices={SIDES} onChange={comparison.onSide} />}
           <Segmented
             label="Language"
             value={language.value}

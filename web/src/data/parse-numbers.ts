@@ -147,9 +147,30 @@ function splitLine(line: string, delimiter: string): string[] {
   return cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1);
 }
 
+const isBlank = (line: string): boolean => /^[\s;,"]*$/.test(line);
+
+/** pandas numbers its rows from 0, in a first column that has no name. */
+function withoutRowNumbers(lines: readonly string[]): string[] | undefined {
+  const [header = '', ...rows] = lines;
+  const filled = rows.filter((row) => !isBlank(row));
+  const words = (line: string): number => line.trim().split(/\s+/).length;
+  const isPrinted = (/^ /.test(header) || isHeading(header)) && filled.every((row) => words(row) === words(header) + 1);
+  const mark = /^[,;\t]/.exec(header)?.[0] ?? (isPrinted ? ' ' : undefined);
+  if (!mark || isBlank(header) || filled.length === 0) return undefined;
+  if (!filled.every((row, index) => row.startsWith(`${index}${mark}`))) return undefined;
+  return ['', ...rows.map((row) => row.slice(row.indexOf(mark) + 1))];
+}
+
 function parseTable(text: string, commas: Commas): ParsedNumbers {
   const lines = text.split(/\r\n?|\n/);
-  const isBlank = (line: string): boolean => /^[\s;,"]*$/.test(line);
+  const unnumbered = withoutRowNumbers(lines);
+  if (unnumbered) {
+    const { cells } = parseTable(
+      unnumbered.join('\n'),
+      text.startsWith(',') && commas === 'auto' ? 'separator' : commas,
+    );
+    return { cells, notice: 'Skipped the header and the row numbers.' };
+  }
   const start = lines.findIndex((line) => !isBlank(line) && !isHeading(line));
   if (start < 0) throw new Error('There are no numbers in the text.');
   const heading = lines.slice(0, start).findLast((line) => !isBlank(line));
