@@ -100,3 +100,9 @@ test('tensors of other libraries, realms and buffers are inputs', () => {
   refuses(() => largest(data), /expected input to be a tensor, .* got a Float32Array$/);
   refuses(() => largest([[[1]]]), /expected input to be a tensor, from tensor\(values, shape\)/);
 });
+
+test('a tensor converts to text, but not to a number', () => {
+  const loss = tensor([2]);
+  refuses(() => loss < 5, /use item\(\)/);
+  assert.equal(`${loss}`, 'tensor([2], shape=[1], dtype=float32)');
+});

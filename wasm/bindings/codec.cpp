@@ -24,7 +24,7 @@ val from_text(std::string_view text) { return val::take_ownership(host_text(text
 void refuse_pair(const Value& value) {
   const bool is_named = value.equals("same") || value.equals("valid");
   value.refuse("an integer or [height, width]",
-               is_named ? R"(; "valid" is 0, and "same" is dilation * (kernel - 1) / 2)" : "");
+               is_named ? R"(; "valid" is 0, and in conv2d "same" is dilation * (kernel - 1) / 2)" : "");
 }
 
 std::size_t read_choice(const Value& value, std::span<const std::string_view> names) {

@@ -181,6 +181,12 @@ export class Tensor<D extends DType = DType> {
     return `tensor(${elements}, shape=[${this.shape.join(', ')}], dtype=${this.dtype})`;
   }
 
+  /** @internal `loss < best` would otherwise compare with NaN, and be false in silence. */
+  [Symbol.toPrimitive](hint: string): string {
+    if (hint === 'number') refuse('tensor', 'a tensor is not a number; use item(), or a function such as mul()');
+    return this.toString();
+  }
+
   /** @internal */
   [Symbol.for('nodejs.util.inspect.custom')](): string {
     return this.toString();

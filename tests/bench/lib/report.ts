@@ -56,7 +56,7 @@ export function every(
   const margin = ({ value }: Figure) => ('min' in bound ? value - bound.min : bound.max - value);
   const sorted = figures.toSorted((a, b) => margin(a) - margin(b));
   const missed = sorted.filter((figure) => !(margin(figure) >= 0));
-  const named = (missed.length > 0 ? missed.slice(0, 6) : sorted.slice(0, 1)).map((f) => `${f.name} ${show(f.value)}`);
+  const named = (missed.length > 0 ? missed.slice(0, 10) : sorted.slice(0, 1)).map((f) => `${f.name} ${show(f.value)}`);
   if (missed.length > named.length) named.push(`${missed.length - named.length} more`);
   const limit = 'min' in bound ? `at least ${trimmed(show(bound.min))}` : `at most ${trimmed(show(bound.max))}`;
   return named.length > 0 ? [{ goal: `${goal}: ${limit}`, measured: named.join(', '), met: missed.length === 0 }] : [];

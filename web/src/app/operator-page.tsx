@@ -36,7 +36,12 @@ function Code<S>({ settings, fallback, write, borrowed, comparison }: CodeProps<
   const settled = useRef(settings);
   if (!dragging) settled.current = settings;
   return (
-    <CodeCard snippets={useLastGood(settled.current, fallback, write).result} borrowed={borrowed} comparison={comparison} busy={dragging} />
+    <CodeCard
+      snippets={useLastGood(settled.current, fallback, write).result}
+      borrowed={borrowed}
+      comparison={comparison}
+      busy={dragging}
+    />
   );
 }
 
@@ -96,7 +101,14 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
         <p class="answer">{preset.answer}</p>
       </header>
       {format.fields.some(({ help }) => help) && (
-        <OptionsPanel fields={format.fields} store={store} refusal={refusal} side={side} onSide={setSide} onChange={change} />
+        <OptionsPanel
+          fields={format.fields}
+          store={store}
+          refusal={refusal}
+          side={side}
+          onSide={setSide}
+          onChange={change}
+        />
       )}
       <div class="stage">
         <div class="toolbar">

@@ -28,7 +28,14 @@ export function culprit(fields: readonly Field[], message: string, edited: strin
 }
 
 /** The controls of the current view. On a narrow screen it is a drawer at the bottom. */
-export function OptionsPanel<S extends Settings>({ fields, store, refusal, side, onSide, onChange }: OptionsPanelProps<S>) {
+export function OptionsPanel<S extends Settings>({
+  fields,
+  store,
+  refusal,
+  side,
+  onSide,
+  onChange,
+}: OptionsPanelProps<S>) {
   const { a, b, view } = store.state;
   const [open, setOpen] = useState(false);
   const settings = side === 'b' && b ? b : a;

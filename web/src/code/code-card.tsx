@@ -48,7 +48,9 @@ export function CodeCard({ snippets, borrowed, busy, comparison }: CodeCardProps
       busy={busy}
       actions={
         <>
-          {comparison && <Segmented label="Side of the code" value={comparison.side} choices={SIDES} onChange={comparison.onSide} />}
+          {comparison && (
+            <Segmented label="Side of the code" value={comparison.side} choices={SIDES} onChange={comparison.onSide} />
+          )}
           <Segmented
             label="Language"
             value={language.value}
