@@ -104,8 +104,7 @@ val schema() {
   return classes;
 }
 
-/// Registers the Embind class of this name, and gives its fields. Registering all at once would double the start-up
-/// time.
+/// Registers the Embind class of this name, and gives its fields. Registering all at once would slow the start.
 val builder(const Value& name) {
   for (const auto& [known, type] : registry().options) {
     if (!name.equals(known)) continue;

@@ -5,8 +5,8 @@
 
 #include <cstdint>
 
-// What C++ asks of JavaScript: wasm/src/host.ts answers and documents each. They are plain imports, since a call
-// through `emscripten::val` costs ten times as much. An `id` names a value that JavaScript has offered to this call.
+// What C++ asks of JavaScript: wasm/src/host.ts answers and documents each. They are plain imports, since calls through
+// `emscripten::val` are too slow for small tensors. An `id` names a value that JavaScript has offered to this call.
 extern "C" {
 
 EM_IMPORT(host_kind) int host_kind(int id);
