@@ -5,7 +5,8 @@ target_link_libraries(kernlet_wasm PRIVATE kernlet::kernlet embind)
 # No time is spent in the bindings, so they are built for size.
 target_compile_options(kernlet_wasm PRIVATE -Oz -flto -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 kernlet_enable_warnings(kernlet_wasm)
-set_target_properties(kernlet_wasm PROPERTIES OUTPUT_NAME kernlet SUFFIX .mjs)
+set_target_properties(kernlet_wasm PROPERTIES OUTPUT_NAME kernlet SUFFIX .mjs
+                                              LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/bindings/host.js)
 
 # The download has a budget. The kernels keep -O3; the rest of the core mostly checks and plans, and is built for size.
 target_compile_options(kernlet PRIVATE -Os -flto -fno-rtti)
@@ -38,6 +39,7 @@ target_link_options(
   PRIVATE
   -Wno-version-check
   -fno-rtti
+  --js-library=${CMAKE_CURRENT_SOURCE_DIR}/bindings/host.js
   -sMODULARIZE
   -sEXPORT_ES6
   # wasm/src loads the binary and starts the workers, in Node too. Emscripten's code for Node breaks bundlers.

@@ -1,7 +1,8 @@
 #include "bind.h"
 
-#include <emscripten/threading.h>
+#include <emscripten/em_macros.h>
 
+#include <cstdlib>
 #include <stdexcept>
 
 #include "host.h"
@@ -9,38 +10,59 @@
 namespace kernlet::js {
 namespace {
 
+/// Allocates nothing, so that the linker can fill it and the start has nothing to run.
+template <class Entry, std::size_t Capacity>
+struct Registry {
+  void add(const Entry& entry) {
+    if (count == Capacity) std::abort();
+    entries[count++] = entry;
+  }
+  const Entry* begin() const { return entries.data(); }
+  const Entry* end() const { return entries.data() + count; }
+
+  /// Its index, or `count`.
+  std::uint32_t find(const Value& name) const {
+    std::uint32_t index = 0;
+    while (index < count && !name.equals(entries[index].name)) ++index;
+    return index;
+  }
+
+  std::array<Entry, Capacity> entries{};
+  std::uint32_t count = 0;
+};
+
 struct Function {
   const char* name;
   const detail::Signature* signature;
   detail::AnyFunction function;
 };
 
-struct Registry {
-  std::vector<Function> functions;
-  std::vector<std::pair<const char*, OptionsType*>> options;
+struct NamedOptions {
+  const char* name;
+  OptionsType* type;
 };
 
-Registry& registry() {
-  static Registry made;
-  return made;
-}
+constinit Registry<Function, 128> functions;
+constinit Registry<NamedOptions, 48> options_types;
+
+constexpr const char* kOtherVersion = "the .wasm file is from another version of Kernlet";
 
 /// An empty reason stands for running out of memory.
-val refusal(std::string_view reason) { return val::take_ownership(host_refusal(reason.data(), reason.size())); }
+void send_refusal(std::string_view reason) { host_refuse(reason.data(), reason.size()); }
 
-/// An exception that leaves WebAssembly loses some of its stack for good, so every failure is returned as a value.
+/// An exception that leaves WebAssembly loses some of its stack for good, so every failure is sent as a value.
 template <class Body>
-val guarded(const Body& body) noexcept {
+void answer(const Body& body) noexcept {
   try {
-    return body();
+    body().send();
   } catch (const Error& error) {
-    return refusal(error.reason());
+    send_refusal(error.reason());
   } catch (const std::bad_alloc&) {
-    return refusal({});
+    send_refusal({});
   } catch (const std::length_error&) {
-    return refusal({});
+    send_refusal({});
   } catch (const std::exception& error) {
-    return refusal(error.what());
+    send_refusal(error.what());
   }
 }
 
@@ -78,26 +100,10 @@ class Arguments {
   std::uint32_t made_ = 0;
 };
 
-val call(std::uint32_t index) {
-  const Function& entry = registry().functions[index];
-  return guarded([&] {
-    const Value values = Value::offered();
-    Arguments arguments(*entry.signature);
-    return entry.signature->invoke(entry.function, arguments.read(values));
-  });
-}
-
-/// In one string, with a space after each.
-val function_names() {
-  std::string names;
-  for (const Function& function : registry().functions) names.append(function.name).append(" ");
-  return from_text(names);
-}
-
-val schema() {
-  val classes = val::array();
+Reply schema() {
+  const Reply classes(Kind::kList);
   std::size_t count = 0;
-  for (const auto& [name, type] : registry().options) {
+  for (const auto& [name, type] : options_types) {
     type->prepare();
     classes.set(count++, record({{"name", name}, {"builder", type->name}, {"fields", describe_fields(*type)}}));
   }
@@ -105,48 +111,55 @@ val schema() {
 }
 
 /// Registers the Embind class of this name, and gives its fields. Registering all at once would slow the start.
-val builder(const Value& name) {
-  for (const auto& [known, type] : registry().options) {
-    if (!name.equals(known)) continue;
-    type->prepare();
-    // Embind cannot recover from running out of memory halfway, so the little that it needs is tried first.
-    operator delete(operator new(4096));
-    if (const auto bind_class = std::exchange(type->bind_class, nullptr)) bind_class();
-    return describe_fields(*type);
-  }
-  refuse("the .wasm file is from another version of Kernlet");
+Reply builder(const Value& name) {
+  const std::uint32_t index = options_types.find(name);
+  if (index == options_types.count) refuse(kOtherVersion);
+  OptionsType& type = *options_types.entries[index].type;
+  type.prepare();
+  // Embind cannot recover from running out of memory halfway, so the little that it needs is tried first.
+  operator delete(operator new(4096));
+  detail::start_embind();
+  if (const auto bind_class = std::exchange(type.bind_class, nullptr)) bind_class();
+  return describe_fields(type);
 }
-
-/// Embind runs every block of bindings again on each worker thread, where none is used.
-bool on_main_thread() { return emscripten_is_main_runtime_thread() != 0; }
 
 }  // namespace
 
+/// The index of the function whose name is offered.
+extern "C" EMSCRIPTEN_KEEPALIVE std::uint32_t find_function() { return functions.find(Value::offered()); }
+
+/// Its arguments are the members of the offered record.
+extern "C" EMSCRIPTEN_KEEPALIVE void call_function(std::uint32_t index) {
+  answer([&] {
+    if (index >= functions.count) refuse(kOtherVersion);
+    const Function& entry = functions.entries[index];
+    const Value values = Value::offered();
+    Arguments arguments(*entry.signature);
+    return entry.signature->invoke(entry.function, arguments.read(values));
+  });
+}
+
 void detail::add_function(const char* name, const Signature& signature, AnyFunction function) {
-  if (on_main_thread()) registry().functions.push_back({name, &signature, function});
+  functions.add({name, &signature, function});
 }
 
 void detail::add_options(OptionsType& type, const char* name, const char* alias, void (*bind_class)()) {
-  if (!on_main_thread()) return;
   type.name = name;
   type.bind_class = bind_class;
-  registry().options.emplace_back(name, &type);
-  if (alias != nullptr) registry().options.emplace_back(alias, &type);
+  options_types.add({name, &type});
+  if (alias != nullptr) options_types.add({alias, &type});
 }
 
-val detail::FieldMethod::operator()(Builder& builder) const {
-  return guarded([&] {
+void detail::FieldMethod::operator()(Builder& builder) const {
+  answer([&] {
     const Value value = Value::offered();
     if (value.kind() == Kind::kUndefined) return builder.get(index);
     builder.set(index, value);
-    return val::undefined();
+    return Reply(Kind::kUndefined);
   });
 }
 
 EMSCRIPTEN_BINDINGS(boundary) {
-  emscripten::class_<Builder>("Builder");  // NOLINT(bugprone-unused-raii): constructing it registers the class.
-  emscripten::function("call", &call);
-  emscripten::function("functionNames", &function_names);
   bind_function("schema", &schema);
   bind_function("options", &builder);
 }

@@ -43,7 +43,7 @@ struct alignas(8) Argument {
 
 /// All that is compiled for each signature: reading the arguments, and cleaning up after them, is shared.
 template <class Result, class... Parameters>
-val invoke(AnyFunction erased, Argument* arguments) {
+Reply invoke(AnyFunction erased, Argument* arguments) {
   const auto function = reinterpret_cast<Result (*)(Parameters...)>(erased);
   return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
     const auto call = [&] {
@@ -51,7 +51,7 @@ val invoke(AnyFunction erased, Argument* arguments) {
     };
     if constexpr (std::is_void_v<Result>) {
       call();
-      return val::undefined();
+      return Reply(Kind::kUndefined);
     } else {
       return to_js(call());
     }
@@ -59,7 +59,7 @@ val invoke(AnyFunction erased, Argument* arguments) {
 }
 
 struct Signature {
-  val (*invoke)(AnyFunction function, Argument* arguments);
+  Reply (*invoke)(AnyFunction function, Argument* arguments);
   /// Up to the first null.
   std::array<const Parameter*, kMaxParameters> parameters;
 };
@@ -71,10 +71,12 @@ inline constexpr Signature kSignature{&invoke<Result, Parameters...>,
 
 void add_function(const char* name, const Signature& signature, AnyFunction function);
 void add_options(OptionsType& type, const char* name, const char* alias, void (*bind_class)());
+/// Comes before any `bind_class`.
+void start_embind() noexcept;
 
 /// A builder's method for one field. It sets the field if a value is offered, and otherwise reads it.
 struct FieldMethod {
-  val operator()(Builder& builder) const;
+  void operator()(Builder& builder) const;
   std::size_t index;
 };
 
@@ -90,7 +92,7 @@ void bind_class() noexcept {
   const emscripten::class_<BuilderOf<T>, emscripten::base<Builder>> builder(type.name);
   builder.constructor(+[] { return new (std::nothrow) BuilderOf<T>(); }, emscripten::allow_raw_pointers());
   for (std::size_t index = 0; index < type.fields.size(); ++index) {
-    builder.template function<val(Builder&)>(type.fields[index].name.c_str(), FieldMethod{index});
+    builder.template function<void(Builder&)>(type.fields[index].name.c_str(), FieldMethod{index});
   }
 }
 

@@ -1,25 +1,18 @@
 #include "codec.h"
 
-#include "host.h"
-
 namespace kernlet::js {
 
-val record(std::initializer_list<Member> members) {
-  val object = val::object();
+Reply record(std::initializer_list<Member> members) {
+  const Reply object(Kind::kRecord);
   for (const Member& member : members) object.set(member.key, member.write(member.value));
   return object;
 }
 
-val array_of(const void* items, std::size_t count, std::size_t item_size, Writer write) {
-  val array = val::array();
+Reply array_of(const void* items, std::size_t count, std::size_t item_size, Writer write) {
+  const Reply array(Kind::kList);
   for (std::size_t at = 0; at < count; ++at) array.set(at, write(static_cast<const char*>(items) + at * item_size));
   return array;
 }
-
-val from_number(double value) { return val(value); }
-
-// Embind's own conversion allocates, and does not check that it could.
-val from_text(std::string_view text) { return val::take_ownership(host_text(text.data(), text.size())); }
 
 void refuse_pair(const Value& value) {
   const bool is_named = value.equals("same") || value.equals("valid");

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "value.h"
+#include "reply.h"
 
 namespace kernlet::js {
 
@@ -17,15 +17,15 @@ template <class T>
 struct Codec;
 
 template <class T>
-val to_js(const T& value) {
+Reply to_js(const T& value) {
   return Codec<T>::write(value);
 }
 
-// Results are built through plain pointers and one loop. A `val` in each caller would bring its own clean-up code.
-using Writer = val (*)(const void* value);
+// Results are built through plain pointers and one loop, which keeps each caller small.
+using Writer = Reply (*)(const void* value);
 
 template <class T>
-val write_as(const void* value) {
+Reply write_as(const void* value) {
   return Codec<T>::write(*static_cast<const T*>(value));
 }
 
@@ -40,12 +40,9 @@ struct Member {
 };
 
 /// A JavaScript object: `record({{"output", output}, {"indices", indices}})`.
-val record(std::initializer_list<Member> members);
+Reply record(std::initializer_list<Member> members);
 
-val array_of(const void* items, std::size_t count, std::size_t item_size, Writer write);
-
-val from_number(double value);
-val from_text(std::string_view text);
+Reply array_of(const void* items, std::size_t count, std::size_t item_size, Writer write);
 
 /// As it is, for a function that takes several types in one place.
 template <>
@@ -54,15 +51,15 @@ struct Codec<Value> {
 };
 
 template <>
-struct Codec<val> {
-  static val write(const val& value) { return value; }
+struct Codec<Reply> {
+  static Reply write(Reply value) { return value; }
 };
 
 template <>
 struct Codec<bool> {
   static constexpr const char* kType = "boolean";
   static bool read(const Value& value) { return value.boolean(); }
-  static val write(bool value) { return val(value); }
+  static Reply write(bool value) { return Reply(Kind::kBoolean, value); }
 };
 
 template <std::integral T>
@@ -73,32 +70,32 @@ struct Codec<T> {
   {
     return value.integer();
   }
-  static val write(T value) { return from_number(static_cast<double>(value)); }
+  static Reply write(T value) { return Reply(Kind::kNumber, static_cast<double>(value)); }
 };
 
 template <std::floating_point T>
 struct Codec<T> {
   static constexpr const char* kType = "number";
   static T read(const Value& value) { return static_cast<T>(value.number()); }
-  static val write(double value) { return from_number(value); }
+  static Reply write(double value) { return Reply(Kind::kNumber, value); }
 };
 
 template <>
 struct Codec<std::string> {
   static std::string read(const Value& value) { return value.text(); }
-  static val write(const std::string& value) { return from_text(value); }
+  static Reply write(const std::string& value) { return Reply(value); }
 };
 
 template <>
 struct Codec<const char*> {
-  static val write(const char* value) { return from_text(value); }
+  static Reply write(const char* value) { return Reply(value); }
 };
 
 template <>
 struct Codec<Tensor> {
   static constexpr const char* kType = "tensor";
   static Tensor read(const Value& value) { return value.tensor(); }
-  static val write(const Tensor& value) { return hand_over(value); }
+  static Reply write(const Tensor& value) { return Reply(value); }
 };
 
 template <class T>
@@ -108,11 +105,11 @@ struct Codec<std::optional<T>> {
     if (value.is_absent()) return std::nullopt;
     return Codec<T>::read(value);
   }
-  static val write(const std::optional<T>& value) { return value ? to_js(*value) : val::null(); }
+  static Reply write(const std::optional<T>& value) { return value ? to_js(*value) : Reply(Kind::kNull); }
 };
 
 template <class Items>
-val to_js_array(const Items& items) {
+Reply to_js_array(const Items& items) {
   using Item = Items::value_type;
   return array_of(items.data(), items.size(), sizeof(Item), &write_as<Item>);
 }
@@ -126,12 +123,12 @@ struct Codec<std::vector<T>> {
     for (std::uint32_t index = 0; index < items.size(); ++index) items[index] = Codec<T>::read(value[index]);
     return items;
   }
-  static val write(const std::vector<T>& items) { return to_js_array(items); }
+  static Reply write(const std::vector<T>& items) { return to_js_array(items); }
 };
 
 template <class... T>
 struct Codec<std::tuple<T...>> {
-  static val write(const std::tuple<T...>& items) {
+  static Reply write(const std::tuple<T...>& items) {
     return std::apply([](const T&... item) { return to_js_array(std::array{to_js(item)...}); }, items);
   }
 };
@@ -148,7 +145,7 @@ struct Codec<PairOf<T>> {
     if (!is_pair(value)) refuse_pair(value);
     return {Codec<T>::read(value[0]), Codec<T>::read(value[1])};
   }
-  static val write(const PairOf<T>& pair) { return to_js_array(pair.values); }
+  static Reply write(const PairOf<T>& pair) { return to_js_array(pair.values); }
 };
 
 /// The position of `value` among `names`.
@@ -161,8 +158,8 @@ struct Codec<OneOf<Choices...>> {
   static Choice read(const Value& value) {
     return Choice::kChoices[read_choice(value, std::array{name_of(Choices)...})];
   }
-  static val write(Choice choice) { return from_text(name_of(static_cast<Choice::Enum>(choice))); }
-  static val choices() { return to_js_array(std::array{Choice(Choices)...}); }
+  static Reply write(Choice choice) { return Reply(name_of(static_cast<Choice::Enum>(choice))); }
+  static Reply choices() { return to_js_array(std::array{Choice(Choices)...}); }
 };
 
 }  // namespace kernlet::js

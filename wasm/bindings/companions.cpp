@@ -29,7 +29,7 @@ struct Codec<RealPair> {
     if (!is_pair(value)) value.refuse("a number or [height, width]");
     return {value[0].number(), value[1].number()};
   }
-  static val write(const RealPair& pair) { return to_js_array(pair.values); }
+  static Reply write(const RealPair& pair) { return to_js_array(pair.values); }
 };
 
 namespace {
@@ -45,8 +45,8 @@ struct ArgmaxOptions {
 
 /// Pairs rather than an object, in which assigning to "__proto__" would not add a key.
 template <class Map>
-val entries_of(const Map& map) {
-  val entries = val::array();
+Reply entries_of(const Map& map) {
+  const Reply entries(Kind::kList);
   std::size_t count = 0;
   for (const auto& [key, value] : map) entries.set(count++, to_js_array(std::array{to_js(key), to_js(value)}));
   return entries;

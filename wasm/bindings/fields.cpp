@@ -65,7 +65,7 @@ void Builder::set(std::size_t index, const Value& value) {
   given |= 1U << index;
 }
 
-val Builder::get(std::size_t index) const {
+Reply Builder::get(std::size_t index) const {
   const Field& field = type->fields[index];
   return field.type->write(static_cast<const char*>(options) + field.offset);
 }
@@ -93,8 +93,8 @@ void Builder::read(const Value& value) {
   }
 }
 
-val describe_fields(const OptionsType& type) {
-  val fields = val::array();
+Reply describe_fields(const OptionsType& type) {
+  const Reply fields(Kind::kList);
   for (std::size_t index = 0; index < type.fields.size(); ++index) {
     const Field& field = type.fields[index];
     const bool required = index < type.required;
@@ -105,7 +105,7 @@ val describe_fields(const OptionsType& type) {
                               {"nullable", field.type->nullable},
                               {"required", required},
                               {"positional", index < type.positional},
-                              {"default", required ? val::null() : field.type->write(default_member)},
+                              {"default", required ? Reply(Kind::kNull) : field.type->write(default_member)},
                               {"help", field.help},
                               {"choices", field.type->choices()}}));
   }

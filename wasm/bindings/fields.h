@@ -12,7 +12,7 @@ struct FieldType {
   bool nullable;
   void (*read)(const Value& value, void* member);
   Writer write;
-  val (*choices)();
+  Reply (*choices)();
 };
 
 struct Field {
@@ -54,7 +54,7 @@ struct Builder {
   std::uint32_t given = 0;
 
   void set(std::size_t index, const Value& value);
-  val get(std::size_t index) const;
+  Reply get(std::size_t index) const;
   /// Takes a builder of the same type, a plain object, or the value of the one positional field.
   void read(const Value& value);
 };
@@ -88,7 +88,7 @@ inline constexpr FieldType kFieldType{
     .choices =
         [] {
           if constexpr (requires { Codec<T>::choices(); }) return Codec<T>::choices();
-          return val::undefined();
+          return Reply(Kind::kUndefined);
         },
 };
 
@@ -114,6 +114,6 @@ inline constinit OptionsType options_type{
 };
 
 /// The fields as `schema()` gives them.
-val describe_fields(const OptionsType& type);
+Reply describe_fields(const OptionsType& type);
 
 }  // namespace kernlet::js

@@ -21,10 +21,10 @@ struct Codec<Only> {
 
 namespace {
 
-val defined_ones(std::initializer_list<std::pair<Gradient, const Tensor*>> gradients) {
-  val object = val::object();
+Reply defined_ones(std::initializer_list<std::pair<Gradient, const Tensor*>> gradients) {
+  const Reply object(Kind::kRecord);
   for (const auto& [name, tensor] : gradients) {
-    if (tensor->defined()) object.set(from_text(name_of(name)), to_js(*tensor));
+    if (tensor->defined()) object.set(name_of(name), to_js(*tensor));
   }
   return object;
 }
@@ -43,31 +43,31 @@ F::PoissonNLLLossGradients loss_backward(const Value& grad_output, const Tensor&
 
 template <>
 struct Codec<F::ConvTranspose2dGradients> {
-  static val write(const F::ConvTranspose2dGradients& all) {
+  static Reply write(const F::ConvTranspose2dGradients& all) {
     return defined_ones({{kInput, &all.input}, {kWeight, &all.weight}, {kBias, &all.bias}});
   }
 };
 
 template <>
 struct Codec<F::GridSampleGradients> {
-  static val write(const F::GridSampleGradients& all) {
+  static Reply write(const F::GridSampleGradients& all) {
     return defined_ones({{kInput, &all.input}, {kGrid, &all.grid}});
   }
 };
 
 template <>
 struct Codec<F::AffineGridGradients> {
-  static val write(const F::AffineGridGradients& all) { return defined_ones({{kTheta, &all.theta}}); }
+  static Reply write(const F::AffineGridGradients& all) { return defined_ones({{kTheta, &all.theta}}); }
 };
 
 template <>
 struct Codec<F::PoolingGradients> {
-  static val write(const F::PoolingGradients& all) { return defined_ones({{kInput, &all.input}}); }
+  static Reply write(const F::PoolingGradients& all) { return defined_ones({{kInput, &all.input}}); }
 };
 
 template <>
 struct Codec<F::PoissonNLLLossGradients> {
-  static val write(const F::PoissonNLLLossGradients& all) {
+  static Reply write(const F::PoissonNLLLossGradients& all) {
     return defined_ones({{kInput, &all.input}, {kTarget, &all.target}});
   }
 };

@@ -8,7 +8,7 @@ namespace F = nn::functional;
 
 template <>
 struct Codec<Quantized> {
-  static val write(const Quantized& result) {
+  static Reply write(const Quantized& result) {
     return record({{"output", result.output}, {"outputMin", result.output_min}, {"outputMax", result.output_max}});
   }
 };

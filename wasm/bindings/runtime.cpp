@@ -1,3 +1,4 @@
+#include <emscripten/em_macros.h>
 #include <kernlet/threads.h>
 
 #include "bind.h"
@@ -7,24 +8,22 @@ namespace {
 
 using AnyDType = OneOf<kFloat32, kFloat64, kInt64, kInt32, kUInt8>;
 
-void release(std::uintptr_t handle) {
-  delete reinterpret_cast<Tensor*>(handle);  // NOLINT(performance-no-int-to-ptr): `hand_over` made it.
-}
-
 Tensor share(const Tensor& tensor) { return tensor; }
 Tensor convert(const Tensor& tensor, AnyDType dtype) { return tensor.to(dtype); }
 Tensor empty_like(const Tensor& tensor) { return empty(tensor.sizes(), tensor.dtype()); }
 void start_threads(std::int64_t count) { set_num_threads(static_cast<int>(count)); }
 
-val memory() {
+Reply memory() {
   const MemoryUse use = memory_use();
   return record({{"tensors", use.tensors}, {"bytes", use.bytes}});
 }
 
 }  // namespace
 
+/// Ends the share that a `Reply` gave to JavaScript.
+extern "C" EMSCRIPTEN_KEEPALIVE void release_tensor(const Tensor* share) { delete share; }
+
 EMSCRIPTEN_BINDINGS(runtime) {
-  emscripten::function("release", &release);
   bind_function("pin", &share);
   bind_function("to", &convert);
   bind_function("write", &empty_like);

@@ -6,28 +6,28 @@ namespace kernlet::js {
 
 template <>
 struct Codec<trace::GridSample::Axis> {
-  static val write(const trace::GridSample::Axis& axis) {
+  static Reply write(const trace::GridSample::Axis& axis) {
     return record({{"coordinate", axis.coordinate}, {"pixel", axis.pixel}, {"padded", axis.padded}});
   }
 };
 
 template <>
 struct Codec<trace::GridSample::Tap> {
-  static val write(const trace::GridSample::Tap& tap) {
+  static Reply write(const trace::GridSample::Tap& tap) {
     return record({{"position", tap.position}, {"source", tap.source}, {"value", tap.value}, {"weight", tap.weight}});
   }
 };
 
 template <>
 struct Codec<trace::GridSample> {
-  static val write(const trace::GridSample& cell) {
+  static Reply write(const trace::GridSample& cell) {
     return record({{"axes", cell.axes}, {"taps", cell.taps}, {"value", cell.value}});
   }
 };
 
 template <>
 struct Codec<trace::ConvTranspose2d::Term> {
-  static val write(const trace::ConvTranspose2d::Term& term) {
+  static Reply write(const trace::ConvTranspose2d::Term& term) {
     return record(
         {{"source", term.source}, {"weightIndex", term.weight_index}, {"value", term.value}, {"weight", term.weight}});
   }
@@ -35,28 +35,28 @@ struct Codec<trace::ConvTranspose2d::Term> {
 
 template <>
 struct Codec<trace::ConvTranspose2d> {
-  static val write(const trace::ConvTranspose2d& cell) {
+  static Reply write(const trace::ConvTranspose2d& cell) {
     return record({{"terms", cell.terms}, {"bias", cell.bias}, {"value", cell.value}});
   }
 };
 
 template <>
 struct Codec<trace::AdaptiveMaxPool2d::Window> {
-  static val write(const trace::AdaptiveMaxPool2d::Window& window) {
+  static Reply write(const trace::AdaptiveMaxPool2d::Window& window) {
     return record({{"begin", window.begin}, {"end", window.end}});
   }
 };
 
 template <>
 struct Codec<trace::AdaptiveMaxPool2d> {
-  static val write(const trace::AdaptiveMaxPool2d& cell) {
+  static Reply write(const trace::AdaptiveMaxPool2d& cell) {
     return record({{"rows", cell.rows}, {"columns", cell.columns}, {"source", cell.source}, {"value", cell.value}});
   }
 };
 
 template <>
 struct Codec<trace::PoissonNllLoss> {
-  static val write(const trace::PoissonNllLoss& cell) {
+  static Reply write(const trace::PoissonNllLoss& cell) {
     return record({{"source", cell.source},
                    {"targetSource", cell.target_source},
                    {"input", cell.input},
@@ -70,7 +70,7 @@ struct Codec<trace::PoissonNllLoss> {
 
 template <>
 struct Codec<trace::QuantizedConcat> {
-  static val write(const trace::QuantizedConcat& cell) {
+  static Reply write(const trace::QuantizedConcat& cell) {
     return record({{"input", cell.input},
                    {"source", cell.source},
                    {"code", cell.code},

@@ -8,6 +8,9 @@
 
 namespace kernlet::js {
 
+/// For a keyword argument ported from Python, as in `cat(tensors, { dim: 1 })`.
+constexpr const char* kByPosition = "; pass the value itself";
+
 Value::Value(int id) : id_(id), kind_(static_cast<Kind>(host_kind(id))) {}
 
 bool Value::equals(std::string_view ascii) const { return host_equals(id_, ascii.data(), ascii.size()); }
@@ -18,7 +21,7 @@ bool Value::boolean() const {
 }
 
 double Value::number() const {
-  if (!is_number()) refuse("a number");
+  if (!is_number()) refuse("a number", kind_ == Kind::kRecord ? kByPosition : "");
   return host_number(id_);
 }
 
@@ -29,7 +32,7 @@ bool Value::is_integer() const {
 }
 
 std::int64_t Value::integer() const {
-  if (!is_integer()) refuse("an integer");
+  if (!is_integer()) refuse("an integer", kind_ == Kind::kRecord ? kByPosition : "");
   return static_cast<std::int64_t>(host_number(id_));
 }
 
@@ -93,12 +96,5 @@ void Value::refuse(std::string_view expected, const char* advice) const {
 }
 
 void refuse(std::string_view reason) { throw Error("kernlet", reason); }
-
-val hand_over(const Tensor& tensor) {
-  if (!tensor.defined()) return val::null();
-  const auto* share = new Tensor(tensor);
-  return val::take_ownership(host_adopt(share, share->data_ptr(), static_cast<int>(share->dtype()),
-                                        share->sizes().data(), share->sizes().size()));
-}
 
 }  // namespace kernlet::js

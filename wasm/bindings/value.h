@@ -1,6 +1,5 @@
 #pragma once
 
-#include <emscripten/val.h>
 #include <kernlet/tensor.h>
 
 #include <cstdint>
@@ -9,9 +8,7 @@
 
 namespace kernlet::js {
 
-using emscripten::val;
-
-/// What a value from JavaScript is. wasm/src/native.ts has the same list.
+/// What a JavaScript value is. wasm/src/native.ts has the same list.
 enum class Kind : std::uint8_t {
   kUndefined,
   kNull,
@@ -75,8 +72,5 @@ class Value {
 
 /// Throws a `kernlet::Error`. JavaScript adds the name of the function that was called.
 [[noreturn]] void refuse(std::string_view reason);
-
-/// Gives JavaScript a share of `tensor`, or `null` for an undefined one.
-val hand_over(const Tensor& tensor);
 
 }  // namespace kernlet::js

@@ -3,7 +3,7 @@
 //
 // Finalizers never run inside a synchronous loop, so they cannot free the C++ structs. Instead only the newest builders
 // keep theirs. An older one gets a new struct when it is next used, and its settings are replayed.
-import { call, unwrap } from './call.js';
+import { call, receive } from './call.js';
 import { OUT_OF_MEMORY, refuse, tagOf, unknownOption, withArticle } from './error.js';
 import { offer } from './host.js';
 import { Kind, runtime, type EmbindClass, type EmbindObject } from './native.js';
@@ -108,7 +108,8 @@ class Builder {
 
   #callOn(struct: EmbindObject, caller: string, name: string, value: Snapshot): unknown {
     offer(value);
-    return unwrap(caller, this.#type.embind.prototype[name]?.call(struct));
+    this.#type.embind.prototype[name]?.call(struct);
+    return receive(caller);
   }
 
   #live(caller: string): EmbindObject {

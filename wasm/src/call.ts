@@ -1,5 +1,5 @@
 import { refuse } from './error.js';
-import { offer, Refusal } from './host.js';
+import { lastReply, offer, Refusal } from './host.js';
 import { runtime } from './native.js';
 import { Snapshotter } from './snapshot.js';
 import { Tensor } from './tensor.js';
@@ -17,8 +17,9 @@ function inCamelCase(reason: string): string {
   );
 }
 
-/** Throws the refusal that C++ returned, if it did. */
-export function unwrap(caller: string, result: unknown): unknown {
+/** What C++ has just sent. A refusal is thrown. */
+export function receive(caller: string): unknown {
+  const result = lastReply();
   if (result instanceof Refusal) refuse(caller, inCamelCase(result.reason));
   return result;
 }
@@ -41,7 +42,11 @@ const inScope: Settle = (_, result) => {
 
 function invoke(name: string, args: object, settle: Settle): unknown {
   const { native, functions } = runtime(name);
-  const index = functions.get(name) ?? refuse(name, 'the .wasm file is from another version of Kernlet');
+  let index = functions.get(name);
+  if (index === undefined) {
+    offer(name);
+    functions.set(name, (index = native._find_function()));
+  }
   const taker = new Snapshotter(name);
   const snapshot = taker.record(args, Object.keys(args));
   for (const finish of taker.finishers) finish();
@@ -49,7 +54,8 @@ function invoke(name: string, args: object, settle: Settle): unknown {
   const results: Tensor[] = [];
   offer(snapshot, results);
   try {
-    const result = unwrap(name, native.call(index));
+    native._call_function(index);
+    const result = receive(name);
     for (const tensor of results) settle(name, tensor);
     return result;
   } catch (error) {

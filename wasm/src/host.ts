@@ -7,22 +7,27 @@ import { Block } from './resident.js';
 import { describeSnapshot, type Composite, type Snapshot } from './snapshot.js';
 import { Tensor } from './tensor.js';
 
-/** A failure, which C++ returns rather than throws. */
+/** A failure, which C++ sends rather than throws. */
 export class Refusal {
   constructor(readonly reason: string) {}
 }
 
-/** The running call: the values that C++ has asked about, each at its id, and the tensors that it has made. */
-let values: Snapshot[] = [];
+/** The running call: the values that C++ has asked about or made, each at its id; its new tensors; and its result. */
+let values: unknown[] = [];
 let made: Tensor[] = [];
+let reply: unknown;
 
 /** Gives `value` the id 0 for the next call into C++, which will add its tensors to `results`. */
 export function offer(value: Snapshot, results: Tensor[] = []): void {
   values = [value];
   made = results;
+  reply = undefined;
 }
 
-const idOf = (value: Snapshot): number => values.push(value) - 1;
+/** What C++ has sent since `offer`. */
+export const lastReply = (): unknown => reply;
+
+const idOf = (value: unknown): number => values.push(value) - 1;
 const dtypeAt = (index: number): DType => DTYPES[index] ?? 'uint8';
 
 function membersOf(id: number): readonly Snapshot[] {
@@ -30,7 +35,9 @@ function membersOf(id: number): readonly Snapshot[] {
   return (value.kind === Kind.PlainTensor ? value.shape : value.items) ?? [];
 }
 
-function text(address: number, length: number): string {
+// An address from 2 GiB on arrives as a negative number, hence each `>>> 0`.
+function text(at: number, length: number): string {
+  const address = at >>> 0;
   // Copied first, as a decoder refuses shared memory.
   const bytes = heapTo(address + length).bytes.slice(address, address + length);
   return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
@@ -38,7 +45,7 @@ function text(address: number, length: number): string {
 
 export const host = {
   kind(id: number): Kind {
-    const value = values[id];
+    const value = values[id] as Snapshot;
     if (typeof value === 'object') return value ? value.kind : Kind.Null;
     if (typeof value === 'number') return Kind.Number;
     if (typeof value === 'string') return Kind.String;
@@ -47,7 +54,7 @@ export const host = {
 
   /** A number or a boolean itself; a plain tensor's dtype; the address of any other's C++ object, or 0 if it is gone. */
   number(id: number): number {
-    const value = values[id];
+    const value = values[id] as Snapshot;
     if (typeof value !== 'object' || !value) return Number(value);
     return value.kind === Kind.PlainTensor ? value.dtype : (value.handle ?? 0);
   },
@@ -56,7 +63,8 @@ export const host = {
   member: (id: number, index: number): number => idOf(membersOf(id)[index]),
   key: (id: number, index: number): number => idOf((values[id] as Composite).keys?.[index]),
 
-  equals(id: number, address: number, length: number): boolean {
+  equals(id: number, from: number, length: number): boolean {
+    const address = from >>> 0;
     const value = values[id];
     if (typeof value !== 'string' || value.length !== length) return false;
     const { bytes } = heapTo(address + length);
@@ -65,7 +73,8 @@ export const host = {
   },
 
   /** Fails if the user's code has since detached or resized the array. */
-  copyElements(id: number, address: number): boolean {
+  copyElements(id: number, to: number): boolean {
+    const address = to >>> 0;
     const { data, dtype, count } = values[id] as PlainTensor;
     if (lengthOf(data) !== count) return false;
     const Elements = ARRAYS[dtypeAt(dtype)];
@@ -74,31 +83,50 @@ export const host = {
   },
 
   /** Gives a string's length in UTF-8, and writes it if there is room. */
-  encode(id: number, address: number, capacity: number): number {
+  encode(id: number, to: number, capacity: number): number {
+    const address = to >>> 0;
     const encoded = new TextEncoder().encode(values[id] as string);
     if (encoded.length <= capacity) heapTo(address + capacity).bytes.set(encoded, address);
     return encoded.length;
   },
 
-  describe: (id: number): number => idOf(describeSnapshot(values[id])),
+  describe: (id: number): number => idOf(describeSnapshot(values[id] as Snapshot)),
 
   /** The message for a key that is none of the names at `address`, which have a space before each. */
   unknownOption: (id: number, address: number, length: number): number =>
     idOf(unknownOption(values[id] as string, text(address, length).split(' ').slice(1))),
 
-  text,
+  make(kind: Kind, number: number): number {
+    if (kind === Kind.Number) return idOf(number);
+    if (kind === Kind.Boolean) return idOf(number !== 0);
+    if (kind === Kind.List) return idOf([]);
+    if (kind === Kind.Record) return idOf({});
+    return idOf(kind === Kind.Null ? null : undefined);
+  },
 
-  /** No reason means that there was no memory for one. */
-  refusal: (address: number, length: number) => new Refusal(length ? text(address, length) : OUT_OF_MEMORY),
+  text: (address: number, length: number): number => idOf(text(address, length)),
 
-  adopt(handle: number, address: number, dtype: number, sizesAddress: number, rank: number): Tensor {
-    const { words } = heapTo(sizesAddress + 8 * rank);
+  adopt(handle: number, address: number, dtype: number, sizes: number, rank: number): number {
+    const { words } = heapTo((sizes >>> 0) + 8 * rank);
     const shape: number[] = [];
-    for (let at = sizesAddress / 4; shape.length < rank; at += 2) {
+    for (let at = sizes >>> 2; shape.length < rank; at += 2) {
       shape.push((words[at] ?? 0) + (words[at + 1] ?? 0) * 2 ** 32);
     }
-    const result = new Tensor(new Block(handle, address, dtypeAt(dtype), countOf(shape)), shape);
+    const result = new Tensor(new Block(handle >>> 0, address >>> 0, dtypeAt(dtype), countOf(shape)), shape);
     made.push(result);
-    return result;
+    return idOf(result);
+  },
+
+  set(id: number, keyId: number, memberId: number): void {
+    (values[id] as Record<string, unknown>)[values[keyId] as string] = values[memberId];
+  },
+
+  reply(id: number): void {
+    reply = values[id];
+  },
+
+  /** No reason means that there was no memory for one. */
+  refuse(address: number, length: number): void {
+    reply = new Refusal(length ? text(address, length) : OUT_OF_MEMORY);
   },
 };

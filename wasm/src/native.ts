@@ -1,7 +1,7 @@
 // The private interface of the WebAssembly module (wasm/bindings), and the one running instance of it.
 import { refuse } from './error.js';
 
-/** What a value handed to C++ is. wasm/bindings/value.h has the same list. */
+/** What a value that crosses to or from C++ is. wasm/bindings/value.h has the same list. */
 export const enum Kind {
   Undefined,
   Null,
@@ -26,7 +26,7 @@ export interface EmbindObject {
 
 export interface EmbindClass {
   new (): EmbindObject;
-  prototype: Record<string, (this: object) => unknown>;
+  prototype: Record<string, (this: object) => void>;
 }
 
 /** The part of a Web Worker that Emscripten uses. */
@@ -34,12 +34,11 @@ export type PoolWorker = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' 
 
 export interface Native {
   wasmMemory: WebAssembly.Memory;
+  /** The index of the function whose name was last given to `offer`. */
+  _find_function(): number;
   /** Its arguments are the record last given to `offer`. */
-  call(index: number): unknown;
-  /** In the order of their indices, with a space after each. */
-  functionNames(): string;
-  /** Frees a tensor's handle. */
-  release(handle: number): void;
+  _call_function(index: number): void;
+  _release_tensor(handle: number): void;
   /** Emscripten's pool of workers, in the binary with threads. */
   PThread: { unusedWorkers: PoolWorker[]; loadWasmModuleToWorker(worker: PoolWorker): Promise<unknown> };
 }
@@ -54,7 +53,7 @@ export type NativeFactory = (settings: {
 
 interface Runtime {
   native: Native;
-  /** The index of each bound function. */
+  /** The index of each bound function that has been called. */
   functions: Map<string, number>;
 }
 
@@ -69,12 +68,7 @@ let heap: Heap | undefined;
 
 export function setRuntime(native: Native | undefined): void {
   heap = undefined;
-  const functions = new Map<string, number>();
-  running = native && { native, functions };
-  native
-    ?.functionNames()
-    .split(' ')
-    .forEach((name, index) => functions.set(name, index));
+  running = native && { native, functions: new Map() };
 }
 
 export function runtime(caller = 'kernlet'): Runtime {

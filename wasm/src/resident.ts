@@ -40,7 +40,7 @@ export class Block extends Resident {
 
   free(fate = DISPOSED): void {
     if (!this.handle) return;
-    runtime().native.release(this.handle);
+    runtime().native._release_tensor(this.handle);
     this.handle = 0;
     this.fate = fate;
     const others = (owners.get(this.address) ?? 1) - 1;
