@@ -35,7 +35,7 @@ const MAX_TERMS = 16;
 /** A page's fields, and the one that its gradient tab adds. */
 export const withGradOutput = (fields: () => readonly Field[]) => (): Field[] => [
   ...fields(),
-  cellsField('gradOutput', null, (cells) => fitTo(cells, [64, 64, 64])),
+  { ...cellsField('gradOutput', null, (cells) => fitTo(cells, [64, 64, 64])), views: ['gradient'] },
 ];
 
 function laidOut({ layOut }: Differentiable, tensors: Differentiable['tensors']): Differentiable['tensors'] {
@@ -76,7 +76,7 @@ export function gradientView<S extends Settings>(
   }
 
   function Component(props: ViewProps<S>) {
-    const { result, other } = useResults(props, compute);
+    const { result, sides } = useResults(props, compute);
     const { operator, incoming, gradients } = result;
     const [chosen, choose] = useState<{ name: string; index: number }>();
     const first = { name: 'input', index: Math.max(0, gradients.input?.data.findIndex((value) => value !== 0) ?? 0) };
@@ -91,7 +91,7 @@ export function gradientView<S extends Settings>(
     const forwardTensors = { ...laidOut(operator, operator.tensors), output: operator.output };
     const forwardScale = scaleOf(Object.values(forwardTensors));
     const planesOf = (key: string) => operator.planeNames?.[key] && { planeName: operator.planeNames[key] };
-    const compared = other?.gradients[name];
+    const [ofA, ofB] = [sides?.a.gradients[name], sides?.b.gradients[name]];
 
     const setIncoming = (cells: Cells | null): void => {
       if (cells && cells.data.length !== countOf(incoming.shape)) {
@@ -107,10 +107,11 @@ export function gradientView<S extends Settings>(
       <>
         <Card
           title="Gradients"
+          side="switch"
           hint={`${hint} Point at a gradient’s cell, tap it or arrow onto it. L is the loss that comes after.`}
           actions={<SaveTensor name={`gradient-${name}`} result={gradient} />}
         >
-          <div class="figures">
+          <div class="figures gradients">
             <CellsEditor
               name="gradOutput"
               values={incoming}
@@ -128,24 +129,24 @@ export function gradientView<S extends Settings>(
                 />
               </Figure>
             ))}
+            <MarkLegend marks={{ source: 'flows back into this cell' }} />
+            <Explanation
+              title={`∂L/∂${name}[${coordinatesOf(index, gradient.shape).join(', ')}]`}
+              steps={{
+                'gradOutput × slope': (
+                  <Sum
+                    terms={written.length > 0 ? written : ['no output moves with it']}
+                    total={valueAt(gradient, index)}
+                  />
+                ),
+                'the call': call,
+              }}
+            />
           </div>
-          <MarkLegend marks={{ source: 'flows back into this cell' }} />
-          <Explanation
-            title={`∂L/∂${name}[${coordinatesOf(index, gradient.shape).join(', ')}]`}
-            steps={{
-              'gradOutput × slope': (
-                <Sum
-                  terms={written.length > 0 ? written : ['no output moves with it']}
-                  total={valueAt(gradient, index)}
-                />
-              ),
-              'the call': call,
-            }}
-          />
           <ResultFooter time={result.run} scale={scale} />
         </Card>
-        {compared && <ComparisonCard subject={`gradient of ${name}`} a={gradient} b={compared} />}
-        <Card title="The forward call" hint="Edit these under Numbers.">
+        {ofA && ofB && <ComparisonCard subject={`gradient of ${name}`} a={ofA} b={ofB} />}
+        <Card title="The forward call" side="tag" hint="Edit these under Numbers.">
           <div class="figures">
             {Object.entries(forwardTensors).map(([key, values]) => (
               <Figure key={key} title={key} shape={values.shape}>

@@ -1,20 +1,21 @@
 import type { ComponentType } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { CodeCard, type Comparison } from '../code/code-card';
+import { CodeCard } from '../code/code-card';
 import { RecipeCard } from '../code/recipe-card';
 import type { Snippets } from '../code/torch-call';
 import { MAX_SIDE, type Cells } from '../data/cells';
 import { ANY_FILE, TABLE_FILES } from '../data/files';
 import { OWN } from '../data/sources';
 import type { Settings, Value } from '../state/fields';
-import { presetState } from '../state/link';
+import { presetState, showsPreset, type Preset } from '../state/link';
 import { flushAddress } from '../state/location';
 import { usePageState, type Side } from '../state/use-page-state';
 import { CopyButton, FileButton, Segmented } from '../ui/inputs';
-import { centreInBar } from '../ui/scroll';
+import { SideContext } from '../ui/side';
 import { useDragging } from '../ui/use-dragging';
 import { OptionsPanel } from './options-panel';
 import { useLastGood, type PageDefinition, type Refusal } from './page';
+import { PageHeading } from './page-heading';
 import { useFiles } from './use-files';
 
 function currentLink(): string {
@@ -27,21 +28,15 @@ interface CodeProps<S> {
   fallback: S;
   write: (settings: S) => Snippets;
   borrowed: boolean;
-  comparison: Comparison | undefined;
 }
 
-function Code<S>({ settings, fallback, write, borrowed, comparison }: CodeProps<S>) {
+function Code<S>({ settings, fallback, write, borrowed }: CodeProps<S>) {
   // Writing and colouring the code would cost a drag its frames.
   const dragging = useDragging(settings);
   const settled = useRef(settings);
   if (!dragging) settled.current = settings;
   return (
-    <CodeCard
-      snippets={useLastGood(settled.current, fallback, write).result}
-      borrowed={borrowed}
-      comparison={comparison}
-      busy={dragging}
-    />
+    <CodeCard snippets={useLastGood(settled.current, fallback, write).result} borrowed={borrowed} busy={dragging} />
   );
 }
 
@@ -54,12 +49,17 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   const [chosen, setSide] = useState<Side>('a');
   const side = b ? chosen : 'a';
   const { Component, snippets = page.snippets } = page.views.find(({ id }) => id === view) ?? page.views[0];
+  const choice = useMemo(() => (b ? { side, onSide: setSide } : undefined), [side, b === null]);
 
-  useLayoutEffect(() => centreInBar(document.querySelector('.presets [aria-pressed="true"]')), [preset]);
-
+  // A preset's answer is about A.
+  useLayoutEffect(() => setSide('a'), [preset]);
+  const start = (from: Preset<S>): void => {
+    setSide('a');
+    store.update(presetState(format, from));
+  };
   const fitsGrid = (cells: Cells): boolean => {
     try {
-      return page.takeCells?.(cells) !== undefined;
+      return page.takeCells?.(cells, a) !== undefined;
     } catch (error) {
       // A long side suggests a picture. A small array that does not fit has a fault worth naming.
       if (cells.shape.some((size) => size > MAX_SIDE)) return false;
@@ -70,7 +70,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
     kind: page.source,
     fitsGrid,
     onOpened: ({ cells }) => {
-      if (cells) store.set(page.takeCells?.(cells) ?? {}, 'a', page.views[0].id);
+      if (cells) store.set(page.takeCells?.(cells, a) ?? {}, 'both', page.views[0].id);
       else store.set({ [page.source]: OWN, ...page.alongWith?.(page.source, a) } as Partial<S>, 'a', page.source);
     },
   });
@@ -81,25 +81,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
 
   return (
     <div class="operator-page">
-      <header class="page-heading">
-        <h1>
-          {page.title} <code>{page.subtitle}</code>
-        </h1>
-        <div class="presets" role="group" aria-label="Presets">
-          {page.presets.map((choice) => (
-            <button
-              key={choice.id}
-              type="button"
-              aria-pressed={choice === preset}
-              onClick={() => store.update(presetState(format, choice))}
-            >
-              {choice.label}
-            </button>
-          ))}
-        </div>
-        <p class="question">{preset.question}</p>
-        <p class="answer">{preset.answer}</p>
-      </header>
+      <PageHeading page={page} preset={preset} intact={showsPreset(format, store.state)} onPreset={start} />
       {format.fields.some(({ help }) => help) && (
         <OptionsPanel
           fields={format.fields}
@@ -124,17 +106,22 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
             <CopyButton label="Copy link" text={currentLink} />
           </div>
         </div>
-        <Component key={preset.id} {...{ a, b, fallback, report }} set={(patch) => store.set(patch)} />
-        {snippets && (
-          <Code
-            key={`${preset.id} ${view}`}
-            settings={side === 'b' && b ? b : a}
-            comparison={b ? { side, onSide: setSide } : undefined}
-            fallback={fallback}
-            write={snippets}
-            borrowed={view === page.source}
+        <SideContext.Provider value={choice}>
+          <Component
+            key={preset.id}
+            {...{ a, b, side, fallback, report }}
+            set={(patch, both) => store.set(patch, both ?? side)}
           />
-        )}
+          {snippets && (
+            <Code
+              key={`${preset.id} ${view}`}
+              settings={side === 'b' && b ? b : a}
+              fallback={fallback}
+              write={snippets}
+              borrowed={view === page.source}
+            />
+          )}
+        </SideContext.Provider>
         {page.recipe && <RecipeCard recipe={page.recipe} />}
       </div>
     </div>

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Field, Settings, Value } from '../state/fields';
+import { usedIn, type Field, type Settings, type Value } from '../state/fields';
 import type { PageStore, Side } from '../state/use-page-state';
 import { Control, ErrorText } from '../ui/control';
 import { Segmented } from '../ui/inputs';
@@ -39,7 +39,7 @@ export function OptionsPanel<S extends Settings>({
   const { a, b, view } = store.state;
   const [open, setOpen] = useState(false);
   const settings = side === 'b' && b ? b : a;
-  const shown = fields.filter((field) => field.help !== undefined && (field.views?.includes(view) ?? true));
+  const shown = fields.filter((field) => field.help !== undefined && usedIn(view, field));
   const blamed = refusal?.side === side ? culprit(shown, refusal.message, store.edited) : undefined;
   const elsewhere = refusal && !blamed ? `${b ? `${refusal.side.toUpperCase()}: ` : ''}${refusal.message}` : undefined;
   const differs = ({ name }: Field): boolean => b !== null && JSON.stringify(a[name]) !== JSON.stringify(b[name]);

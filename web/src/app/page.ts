@@ -19,10 +19,12 @@ export interface ViewProps<S extends Settings> {
   readonly a: S;
   /** The second set of options, while comparing. */
   readonly b: S | null;
+  /** The side to explain. */
+  readonly side: Side;
   /** The preset's own settings, which are known to work. */
   readonly fallback: S;
-  /** Changes A, and shared fields on both sides. */
-  readonly set: (patch: Partial<S>) => void;
+  /** Changes that side, unless told to change both. Shared fields always change on both. */
+  readonly set: (patch: Partial<S>, side?: 'both') => void;
   /** Shows a refusal beside the control that caused it, or clears it. */
   readonly report: (refusal: Refusal | undefined) => void;
 }
@@ -40,6 +42,8 @@ export interface PageDefinition<S extends Settings> {
   readonly title: string;
   /** The functions it is about. */
   readonly subtitle: string;
+  /** What the operator does, in a line. It stands in for a preset's question once that no longer applies. */
+  readonly about: string;
   /** A function, because the schema can be read only after `init()`. */
   readonly fields: () => readonly Field[];
   readonly presets: readonly [Preset<S>, ...Preset<S>[]];
@@ -47,7 +51,7 @@ export interface PageDefinition<S extends Settings> {
   /** What a large file becomes. The page has a field and a view of that name. */
   readonly source: SourceKind;
   /** Where a small array from a file goes, to be shown in the first view. Throws if it does not fit. */
-  readonly takeCells?: (cells: Cells) => Partial<S>;
+  readonly takeCells?: (cells: Cells, current: S) => Partial<S>;
   /** What else a control's change brings with it. */
   readonly alongWith?: (name: string, changed: S) => Partial<S>;
   readonly snippets?: (settings: S) => Snippets;
@@ -80,15 +84,27 @@ function useReport(report: ViewProps<Settings>['report'], side: Side, message: s
   }, [side, message]);
 }
 
-/** Runs small work for both sides on the page's own thread. `settings` are those that `result` came from. */
+interface Results<S, R> {
+  /** The chosen side's settings as they are, even if refused. */
+  readonly edited: S;
+  /** The chosen side's last good result, and the settings that it came from. */
+  readonly result: R;
+  readonly settings: S;
+  /** Both results, while comparing. */
+  readonly sides: Readonly<Record<Side, R>> | null;
+}
+
+/** Runs small work for both sides on the page's own thread. */
 export function useResults<S extends Settings, R>(
-  { a, b, fallback, report }: ViewProps<S>,
+  { a, b, side, fallback, report }: ViewProps<S>,
   compute: (settings: S) => R,
-): { readonly settings: S; readonly result: R; readonly other: R | null } {
+): Results<S, R> {
   const first = useLastGood(a, fallback, compute);
   const second = useLastGood(b, fallback, (settings) => settings && compute(settings));
   useReport(report, first.error ? 'a' : 'b', first.error ?? second.error);
-  return { settings: first.settings, result: first.result, other: second.result };
+  const sides = second.result && { a: first.result, b: second.result };
+  if (side === 'b' && b && sides) return { edited: b, settings: second.settings ?? b, result: sides.b, sides };
+  return { edited: a, settings: first.settings, result: first.result, sides };
 }
 
 /** Shows a job's refusal beside the controls. */

@@ -1,5 +1,4 @@
 import { signal } from '@preact/signals';
-import type { Side } from '../state/use-page-state';
 import { CopyButton, Segmented } from '../ui/inputs';
 import { Card } from '../ui/layout';
 import { Listing } from './listing';
@@ -15,19 +14,7 @@ const LANGUAGES: readonly { id: Language; label: string }[] = [
 /** Kept from page to page. */
 const language = signal<Language>('javascript');
 
-const SIDES: readonly { id: Side; label: string }[] = [
-  { id: 'a', label: 'For A' },
-  { id: 'b', label: 'For B' },
-];
-
-/** Whose code it is, while two sets of options are compared. */
-export interface Comparison {
-  side: Side;
-  onSide: (side: Side) => void;
-}
-
 interface CodeCardProps {
-  comparison: Comparison | undefined;
   snippets: Snippets;
   /** Whether it is another tab's code. */
   borrowed: boolean;
@@ -35,7 +22,7 @@ interface CodeCardProps {
   busy: boolean;
 }
 
-export function CodeCard({ snippets, borrowed, busy, comparison }: CodeCardProps) {
+export function CodeCard({ snippets, borrowed, busy }: CodeCardProps) {
   const code = snippets[language.value];
   return (
     <Card
@@ -46,11 +33,9 @@ export function CodeCard({ snippets, borrowed, busy, comparison }: CodeCardProps
           : 'These options on the small numbers. The Python asserts the result shown.'
       }
       busy={busy}
+      side="switch"
       actions={
         <>
-          {comparison && (
-            <Segmented label="Side of the code" value={comparison.side} choices={SIDES} onChange={comparison.onSide} />
-          )}
           <Segmented
             label="Language"
             value={language.value}

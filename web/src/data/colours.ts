@@ -9,7 +9,13 @@ export type ColourMap = 'viridis' | 'magma' | 'grey';
 export interface Scale {
   readonly map: ColourMap;
   readonly extent: Extent;
+  /** Those of NaN and the infinities that occur. */
+  readonly nonFinite?: readonly number[];
+  /** Whether the planes are drawn as red, green and blue, so that no one ramp describes them. */
+  readonly inColour?: boolean;
 }
+
+export const NON_FINITE = [NaN, Infinity, -Infinity];
 
 function sample(interpolate: (position: number) => string): Rgb[] {
   return range(256).map((level) => {
@@ -25,9 +31,9 @@ export const COLOUR_MAPS: Record<ColourMap, readonly Rgb[]> = {
 };
 
 /** Colours that none of the maps comes near. */
-export const NAN_COLOUR: Rgb = [255, 64, 255];
-export const INFINITY_COLOUR: Rgb = [214, 20, 20];
-export const MINUS_INFINITY_COLOUR: Rgb = [120, 226, 255];
+const NAN_COLOUR: Rgb = [255, 64, 255];
+const INFINITY_COLOUR: Rgb = [214, 20, 20];
+const MINUS_INFINITY_COLOUR: Rgb = [120, 226, 255];
 
 export function colourOf(value: number, { map, extent }: Scale): Rgb {
   if (Number.isNaN(value)) return NAN_COLOUR;
@@ -48,10 +54,8 @@ export function inkOn([red, green, blue]: Rgb): string {
 
 /** The scale that spans the finite numbers of all of `sources`, and `also`. */
 export function scaleOf(sources: readonly Values[], map: ColourMap = 'viridis', also: readonly number[] = []): Scale {
-  const finite = sources
-    .flatMap(({ data }) => Array.from(data))
-    .concat(also)
-    .filter(Number.isFinite);
+  const all = sources.flatMap(({ data }) => Array.from(data)).concat(also);
+  const finite = all.filter(Number.isFinite);
   const extent: Extent = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
-  return { map, extent };
+  return { map, extent, nonFinite: NON_FINITE.filter((value) => all.includes(value)) };
 }

@@ -2,7 +2,7 @@ import { readNpy, writeNpy, type Tensor } from 'kernlet';
 import { runJob } from '../worker/client';
 import { countOf, toCells, toTensor, type Cells } from './cells';
 import { formatShape, messageOf } from './format';
-import { parseNumbers, type ParsedNumbers } from './parse-numbers';
+import { parseNumbers, type Commas, type ParsedNumbers } from './parse-numbers';
 import { keepOwnSource, type SourceKind } from './sources';
 
 export const NUMBER_FILES = '.npy,.csv,.tsv,.txt';
@@ -32,8 +32,8 @@ export async function naming<T>(file: File, open: () => Promise<T>): Promise<T> 
 }
 
 /** The numbers of a .npy or text file, for an editable grid. */
-export async function readCells(file: File): Promise<ParsedNumbers> {
-  if (isText(file)) return parseNumbers(await file.text());
+export async function readCells(file: File, commas?: Commas): Promise<ParsedNumbers> {
+  if (isText(file)) return parseNumbers(await file.text(), commas);
   const array = readNpy(new Uint8Array(await file.arrayBuffer()));
   if (countOf(array.shape) <= MAX_CELLS) return { cells: toCells(array) };
   throw new RangeError(`The shape ${formatShape(array.shape)} is too large for a grid of numbers.`);

@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import type { Cells } from './cells';
 
 /** What a comma between digits means. `auto` refuses text that could be read both ways. */
-export type Commas = 'auto' | 'separator' | 'decimal';
+export type Commas = 'auto' | 'separator' | 'decimal' | 'thousands';
 
 export interface ParsedNumbers {
   readonly cells: Cells;
@@ -106,7 +106,7 @@ function ambiguous(cell: string, line: number, readings: string): Error {
 function chooseDelimiter(lines: readonly string[], firstLine: number, commas: Commas): string {
   const found = ['\t', ';'].find((mark) => lines.some((line) => line.includes(mark)));
   if (found) return found;
-  if (commas === 'decimal' || !lines.some((line) => line.includes(','))) return ' ';
+  if (commas === 'decimal' || commas === 'thousands' || !lines.some((line) => line.includes(','))) return ' ';
   const words = lines.flatMap((line) => line.trim().split(/\s+/)).filter((word) => word !== '');
   if (commas === 'auto' && words.every((word) => /^[+−-]?\d+(,\d+(e[+-]?\d+)?)?$/i.test(word))) {
     const line = lines.findIndex((text) => text.includes(','));
@@ -195,6 +195,10 @@ function parseTable(text: string, commas: Commas): ParsedNumbers {
   return heading === undefined ? { cells } : { cells, notice: `Skipped the header ${quote(heading.trim())}.` };
 }
 
+/** Drops the commas within numbers such as 1,000, and keeps those between numbers. */
+const ungrouped = (list: string): string =>
+  list.replace(/[^\s,[\]()]+(,\d[^\s,[\]()]*)+/g, (word) => withDecimalPoint(word, false, ''));
+
 /** Reads numbers as Python, NumPy, PyTorch and TensorFlow print them, or as a spreadsheet copies them. */
 export function parseNumbers(text: string, commas: Commas = 'auto'): ParsedNumbers {
   if (text.length > MAX_CHARACTERS) throw new Error('The text is too large. Save the array as .npy and open that.');
@@ -203,6 +207,6 @@ export function parseNumbers(text: string, commas: Commas = 'auto'): ParsedNumbe
   }
   const trimmed = text.trim();
   const list = unwrap(trimmed);
-  if (/^[[(]/.test(list)) return { cells: parseNested(list) };
+  if (/^[[(]/.test(list)) return { cells: parseNested(commas === 'thousands' ? ungrouped(list) : list) };
   return parseTable(list === trimmed ? text.replace(/^\uFEFF/, '') : list, commas);
 }

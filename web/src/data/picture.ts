@@ -1,6 +1,6 @@
 import { toImageData } from 'kernlet';
 import { columnsOf, planesOf, rowsOf, type Values } from './cells';
-import { COLOUR_MAPS, colourOf, type ColourMap, type Extent, type Rgb, type Scale } from './colours';
+import { COLOUR_MAPS, colourOf, NON_FINITE, type ColourMap, type Extent, type Rgb, type Scale } from './colours';
 
 /** A tensor and its pixels. Three or four planes are colour; otherwise the first plane goes through a colour map. */
 export interface Picture extends Values {
@@ -50,14 +50,18 @@ function paintMapped(data: Float32Array, area: number, scale: Scale): Picture['p
   return new Uint8ClampedArray(words.buffer);
 }
 
-/** Gives NaN and the infinities, in any of a pixel's planes, their own colours. */
-function markNonFinite(pixels: Picture['pixels'], data: Float32Array, planes: number, scale: Scale): void {
+/** Gives NaN and the infinities, in any of a pixel's planes, their own colours. Gives those that it found. */
+function markNonFinite(pixels: Picture['pixels'], data: Float32Array, planes: number, scale: Scale): number[] {
   const words = new Int32Array(pixels.buffer);
+  const found = new Set<number>();
   for (let at = 0; at < Math.min(words.length, data.length); at++) {
     let sum = 0;
     for (let plane = 0; plane < planes; plane++) sum += data[plane * words.length + at] ?? 0;
-    if (!Number.isFinite(sum)) words[at] = wordOf(colourOf(sum, scale));
+    if (Number.isFinite(sum)) continue;
+    words[at] = wordOf(colourOf(sum, scale));
+    found.add(sum);
   }
+  return NON_FINITE.filter((value) => found.has(value));
 }
 
 /** Without an `extent` the colours span the finite values. A 1-D tensor is wrapped into rows. */
@@ -75,6 +79,6 @@ export function paint(values: Values, map: ColourMap, extent?: Extent): Picture 
       ? toImageData({ data, shape: [planes, height, width] }, { range: [low, high] }).data
       : paintMapped(data, width * height, scale);
   const mean = meanOf(data);
-  if (!Number.isFinite(mean)) markNonFinite(pixels, data, planes, scale);
-  return { shape, data, width, height, pixels, scale, mean };
+  const nonFinite = Number.isFinite(mean) ? [] : markNonFinite(pixels, data, planes, scale);
+  return { shape, data, width, height, pixels, scale: { ...scale, nonFinite, inColour: planes > 1 }, mean };
 }

@@ -35,6 +35,8 @@ export interface Field {
   readonly fit?: (cells: Cells) => Cells;
 }
 
+export const usedIn = (view: string, { views }: Field): boolean => views?.includes(view) ?? true;
+
 export type OptionsClass = keyof ReturnType<typeof schema>;
 
 // Each call of `schema` reads all of it from the library again.
@@ -89,9 +91,10 @@ export function cellsField(name: string, initial: Cells | null, fit: (cells: Cel
   return { name, type: 'tensor', default: initial, nullable: initial === null, shared: true, fit };
 }
 
-/** Which photo or data set is used. The field has the kind's name. */
+/** Which photo or data set is used. The field, and the view that shows it, have the kind's name. */
 export function sourceField(kind: SourceKind, initial: string): Field {
-  return { name: kind, type: 'choice', default: initial, choices: [...Object.keys(SAMPLES[kind]), OWN], shared: true };
+  const choices = [...Object.keys(SAMPLES[kind]), OWN];
+  return { name: kind, type: 'choice', default: initial, choices, shared: true, views: [kind] };
 }
 
 const NONE = 'none';

@@ -1,5 +1,5 @@
 import { messageOf } from '../data/format';
-import { decodeValue, encodeValue, type Field, type Settings, type Value } from './fields';
+import { decodeValue, encodeValue, usedIn, type Field, type Settings, type Value } from './fields';
 
 export const LINK_VERSION = '1';
 
@@ -9,6 +9,8 @@ export interface Preset<S extends Settings> {
   readonly label: string;
   readonly question: string;
   readonly answer: string;
+  /** The fields that may change with the answer still true. */
+  readonly holdsFor?: readonly string[];
   readonly view?: string;
   readonly settings: Partial<S>;
   /** Opens with a comparison, in which B differs by this. */
@@ -41,6 +43,14 @@ function differences(fields: readonly Field[], settings: Settings, base: Setting
     const text = encodeValue(settings[name] ?? null);
     return text === encodeValue(base[name] ?? null) ? [] : [`${prefix}${name}=${text}`];
   });
+}
+
+/** Whether the tab, its numbers and its options are still those that the preset's answer speaks of. */
+export function showsPreset<S extends Settings>(format: LinkFormat<S>, { preset, view, a, b }: PageState<S>): boolean {
+  const base = presetState(format, preset);
+  const fields = format.fields.filter((field) => usedIn(view, field) && !preset.holdsFor?.includes(field.name));
+  const same = (own: S | null, other: S): boolean => own !== null && differences(fields, own, other).length === 0;
+  return view === base.view && same(a, base.a) && (!base.b || same(b, base.b));
 }
 
 /** The query of a link. No name or value has a character that needs escaping. */

@@ -14,8 +14,8 @@ export interface PageStore<S extends Settings> {
   readonly edited: string | undefined;
   /** Replaces parts of the state, as one step of the history. */
   readonly update: (change: Partial<PageState<S>>) => void;
-  /** Changes settings of one side. Shared fields change on both. */
-  readonly set: (patch: Partial<S>, side?: Side, view?: string) => void;
+  /** Changes settings of one side or both. Shared fields always change on both. */
+  readonly set: (patch: Partial<S>, side?: Side | 'both', view?: string) => void;
 }
 
 function open<S extends Settings>(format: LinkFormat<S>, query: string): { state: PageState<S>; problem?: string } {
@@ -60,7 +60,10 @@ export function usePageState<S extends Settings>(format: LinkFormat<S>): PageSto
       const fields = format.fields.filter(({ name }) => names.includes(name));
       const shared = Object.fromEntries(fields.filter((field) => field.shared).map(({ name }) => [name, patch[name]]));
       const { a, b } = current.state;
-      const changed = (settings: S, own: Side): S => ({ ...settings, ...(own === side ? patch : shared) });
+      const changed = (settings: S, own: Side): S => ({
+        ...settings,
+        ...(own === side || side === 'both' ? patch : shared),
+      });
       const discrete = fields.some(({ type }) => type === 'choice' || type === 'boolean');
       current.edited = names[0];
       commit({ view, a: changed(a, 'a'), b: b && changed(b, 'b') }, discrete ? undefined : side + names.join());

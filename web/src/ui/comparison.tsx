@@ -1,7 +1,8 @@
 import type { Values } from '../data/cells';
 import { scaleOf } from '../data/colours';
 import { difference } from '../data/difference';
-import { Card, ColourScale, Facts, Figure } from './layout';
+import { ColourScales } from './colour-scale';
+import { Card, Facts, Figure } from './layout';
 import { NumberGrid } from './number-grid';
 
 export const CROPPED_HINT = 'The shapes differ, so the difference covers only the corner that both have.';
@@ -34,10 +35,7 @@ export function ComparisonCard({ subject, a, b, facts }: ComparisonProps) {
       </div>
       <footer>
         <Facts facts={{ 'largest difference': distances.largest, ...facts }} />
-        <div class="scales">
-          <ColourScale name="A and B" scale={scale} bare />
-          <ColourScale name="|A − B|" scale={distanceScale} />
-        </div>
+        <ColourScales scales={{ 'A and B': scale, '|A − B|': distanceScale }} />
       </footer>
     </Card>
   );

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
-import { useId } from 'preact/hooks';
-import { COLOUR_MAPS, css, INFINITY_COLOUR, MINUS_INFINITY_COLOUR, NAN_COLOUR, type Scale } from '../data/colours';
+import { useId, useRef } from 'preact/hooks';
 import { formatNumber, formatShape } from '../data/format';
+import { SideLabel } from './side';
 
 interface CardProps {
   title: string;
@@ -9,16 +9,21 @@ interface CardProps {
   hint?: ComponentChildren;
   actions?: ComponentChildren;
   busy?: boolean;
+  /** For a card that shows one side of a comparison: how it says which. */
+  side?: 'switch' | 'tag';
   children: ComponentChildren;
 }
 
-export function Card({ title, hint, actions, busy, children }: CardProps) {
+export function Card({ title, hint, actions, busy, side, children }: CardProps) {
   const id = useId();
   return (
     <section class="card" aria-labelledby={id} data-busy={busy ? '' : undefined}>
       <header>
         <div>
-          <h2 id={id}>{title}</h2>
+          <div class="card-title">
+            <h2 id={id}>{title}</h2>
+            {side && <SideLabel kind={side} />}
+          </div>
           {hint && <p class="hint">{hint}</p>}
         </div>
         {actions && <div class="actions">{actions}</div>}
@@ -59,54 +64,36 @@ export function Facts({ facts }: { facts: Readonly<Record<string, string | numbe
   );
 }
 
-const MARKED = { NaN: NAN_COLOUR, '∞': INFINITY_COLOUR, '−∞': MINUS_INFINITY_COLOUR };
-
-interface ColourScaleProps {
-  scale: Scale;
-  /** Whose it is, where there are several. */
-  name?: string | undefined;
-  /** Leaves out the colours of NaN and the infinities, which are the same on every scale. */
-  bare?: boolean;
-}
-
-export function ColourScale({ scale, name, bare }: ColourScaleProps) {
-  const stops = COLOUR_MAPS[scale.map].filter((_, level) => level % 17 === 0).map(css);
-  return (
-    <div class="legend colour-scale">
-      {name && <b>{name}</b>}
-      <span>
-        {formatNumber(scale.extent[0], 3)}
-        <i class="ramp" style={{ background: `linear-gradient(to right, ${stops.join()})` }} />
-        {formatNumber(scale.extent[1], 3)}
-      </span>
-      {Object.entries(bare ? {} : MARKED).map(([value, colour]) => (
-        <span key={value}>
-          <i style={{ background: css(colour) }} />
-          {value}
-        </span>
-      ))}
-    </div>
-  );
-}
-
-/** What the marks on a grid mean, by kind of mark. */
-export function MarkLegend({ marks }: { marks: Readonly<Record<string, string>> }) {
+/** What the marks on a grid mean, by kind of mark. Those that are `false` are not on it. */
+export function MarkLegend({ marks }: { marks: Readonly<Record<string, string | false>> }) {
   return (
     <div class="legend">
-      {Object.entries(marks).map(([mark, meaning]) => (
-        <span key={mark}>
-          <i data-marks={mark} />
-          {meaning}
-        </span>
-      ))}
+      {Object.entries(marks).map(
+        ([mark, meaning]) =>
+          meaning && (
+            <span key={mark}>
+              <i data-marks={mark} />
+              {meaning}
+            </span>
+          ),
+      )}
     </div>
   );
+}
+
+interface ExplanationProps {
+  title: string;
+  steps: Readonly<Record<string, ComponentChildren>>;
+  /** Keeps it from shrinking, so that what is being dragged below it stays under the pointer. */
+  held?: boolean;
 }
 
 /** The arithmetic behind one output cell, a step to a line. */
-export function Explanation({ title, steps }: { title: string; steps: Readonly<Record<string, ComponentChildren>> }) {
+export function Explanation({ title, steps, held }: ExplanationProps) {
+  const box = useRef<HTMLDivElement>(null);
+  const minHeight = held ? `${box.current?.offsetHeight ?? 0}px` : undefined;
   return (
-    <div class="explanation" role="group" aria-label="Arithmetic">
+    <div ref={box} class="explanation" role="group" aria-label="Arithmetic" style={{ minHeight }}>
       <h3>{title}</h3>
       <dl>
         {Object.entries(steps).map(
@@ -132,9 +119,10 @@ export function Sum({ terms, total }: { terms: readonly string[]; total: number 
           {index > 0 && ' + '}
           <span class="term">{term}</span>
         </span>
-      ))}
-      {' = '}
-      <b>{formatNumber(total)}</b>
+      ))}{' '}
+      <span class="term">
+        = <b>{formatNumber(total)}</b>
+      </span>
     </>
   );
 }

@@ -4,8 +4,9 @@ import type { Picture } from '../data/picture';
 import { OWN, ownSources, SAMPLES, sourceOf, type SourceKind } from '../data/sources';
 import type { Comparison } from '../worker/photo-job';
 import { useJob, type JobState } from '../worker/use-job';
+import { ColourScale } from './colour-scale';
 import { CROPPED_HINT } from './comparison';
-import { Card, ColourScale, Figure } from './layout';
+import { Card, Figure } from './layout';
 import { CENTRE, PictureCanvas, type PictureProps } from './picture';
 import { ResultFooter } from './result-footer';
 import { SavePicture } from './save';
@@ -68,7 +69,7 @@ export function Pictures({ comparison, title = 'output', original, onDrag }: Pic
               preview={preview && picture !== original}
               onDrag={picture === a.picture ? onDrag : undefined}
             >
-              {hasOwnScale(picture) && <ColourScale scale={picture.scale} bare />}
+              {hasOwnScale(picture) && <ColourScale scale={picture.scale} />}
             </PictureCanvas>
           </Figure>
         ))}

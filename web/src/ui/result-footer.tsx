@@ -1,21 +1,25 @@
 import type { Scale } from '../data/colours';
 import { formatTime } from '../data/format';
-import { ColourScale, Facts } from './layout';
+import { ColourScale, ColourScales } from './colour-scale';
+import { Facts } from './layout';
 import { useKernelTime } from './use-kernel-time';
 
 interface ResultFooterProps {
   /** The kernel's milliseconds, or a small call to time. */
   time: number | (() => unknown);
-  scale: Scale;
+  /** One scale, or several by name. */
+  scale: Scale | Readonly<Record<string, Scale>>;
   facts?: Readonly<Record<string, string | number>> | undefined;
 }
+
+const isOne = (scale: ResultFooterProps['scale']): scale is Scale => 'extent' in scale;
 
 export function ResultFooter({ time, scale, facts }: ResultFooterProps) {
   const milliseconds = useKernelTime(time);
   return (
     <footer>
       <Facts facts={{ ...facts, 'kernel time': milliseconds === undefined ? '…' : formatTime(milliseconds) }} />
-      <ColourScale scale={scale} />
+      {isOne(scale) ? <ColourScale scale={scale} /> : <ColourScales scales={scale} />}
     </footer>
   );
 }

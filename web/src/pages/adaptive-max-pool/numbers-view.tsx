@@ -28,8 +28,8 @@ function Formula({ cell, from, to, window }: { cell: number; from: number; to: n
 }
 
 export function NumbersView(props: ViewProps<PoolSettings>) {
-  const { a, set } = props;
-  const { result, other } = useResults(props, poolNumbers);
+  const { set } = props;
+  const { edited, result, sides } = useResults(props, poolNumbers);
   const { input, output, unpooled, rowWindows, columnWindows } = result;
   const [selected, onSelect] = useSelection(output);
   const { rows, columns, source, value } = result.trace(selected);
@@ -38,6 +38,7 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
   const scale = scaleOf([input, unpooled]);
   const indices = toCells(result.indices);
 
+  const overlaps = [rowWindows, columnWindows].some((all) => all.some(({ begin }) => isShared(all, begin)));
   const inWindow = (y: number, x: number): boolean => holds(rows, y) && holds(columns, x);
   const decorate = (place: Place): Decoration => ({
     marks: [
@@ -55,14 +56,15 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
     <>
       <Card
         title="Cell by cell"
+        side="switch"
         hint={`${INSPECT_HINT} Unpooling puts each winner back at its index, among zeros.`}
         actions={<SaveTensor name="adaptive-max-pool" result={output} />}
       >
         <div class="figures">
           <CellsEditor
             name="input"
-            values={a.input}
-            shape={[1, 1, ...a.input.shape]}
+            values={edited.input}
+            shape={[1, 1, ...edited.input.shape]}
             scale={scale}
             decorate={decorate}
             gutter={[bracketRoom(columnWindows), bracketRoom(rowWindows)]}
@@ -91,25 +93,25 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
               }}
             />
           </Figure>
+          <MarkLegend marks={{ source: 'this window', hatched: overlaps && 'shared by several windows' }} />
+          <Explanation
+            title={`output[${row}, ${column}]`}
+            steps={{
+              rows: <Formula cell={row} from={rowsOf(input)} to={rowsOf(output)} window={rows} />,
+              columns: <Formula cell={column} from={width} to={columnsOf(output)} window={columns} />,
+              winner: (
+                <>
+                  max({candidates.join(', ')}) = <b>{formatNumber(value)}</b>
+                </>
+              ),
+              'flat index': (
+                <>
+                  {Math.floor(source / width)} × {width} + {source % width} = <b>{source}</b>
+                </>
+              ),
+            }}
+          />
         </div>
-        <MarkLegend marks={{ source: 'this window', hatched: 'shared by several windows' }} />
-        <Explanation
-          title={`output[${row}, ${column}]`}
-          steps={{
-            rows: <Formula cell={row} from={rowsOf(input)} to={rowsOf(output)} window={rows} />,
-            columns: <Formula cell={column} from={width} to={columnsOf(output)} window={columns} />,
-            winner: (
-              <>
-                max({candidates.join(', ')}) = <b>{formatNumber(value)}</b>
-              </>
-            ),
-            'flat index': (
-              <>
-                {Math.floor(source / width)} × {width} + {source % width} = <b>{source}</b>
-              </>
-            ),
-          }}
-        />
         <ResultFooter
           time={result.run}
           scale={scale}
@@ -119,7 +121,7 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
           }}
         />
       </Card>
-      {other && <ComparisonCard subject="unpooled map" a={unpooled} b={other.unpooled} />}
+      {sides && <ComparisonCard subject="unpooled map" a={sides.a.unpooled} b={sides.b.unpooled} />}
     </>
   );
 }

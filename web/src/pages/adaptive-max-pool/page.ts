@@ -11,6 +11,7 @@ import { digits, poolFields, type PoolSettings } from './settings';
 export const AdaptiveMaxPoolPage = operatorPage<PoolSettings>({
   title: 'Adaptive max pooling',
   subtitle: 'adaptiveMaxPool2d · maxUnpool2d',
+  about: 'Each output cell is the maximum of its window.',
   source: 'photo',
   fields: withGradOutput(poolFields),
   views: [
@@ -66,6 +67,7 @@ export const AdaptiveMaxPoolPage = operatorPage<PoolSettings>({
       label: 'Pool and unpool a photo',
       question: 'What is left of a photo after pooling and unpooling?',
       answer: 'One value of each window in each channel, back where it was found. Highlights spread; the rest is zero.',
+      holdsFor: ['photo', 'photoSize'],
       view: 'photo',
       settings: { photo: 'chelsea', photoSize: [75, 112] },
     },

@@ -10,6 +10,7 @@ const hidden = { group: 'The move to find', shared: true };
 export const AlignPage = operatorPage<AlignSettings>({
   title: 'Alignment',
   subtitle: 'gridSampleBackward · affineGridBackward',
+  about: 'Gradients recover a rotation and a shift.',
   source: 'photo',
   fields: () => [
     slider('rotate', 20, [-180, 180], 1, { ...hidden, help: 'Degrees by which the target is turned.' }),
@@ -33,6 +34,7 @@ export const AlignPage = operatorPage<AlignSettings>({
       label: 'Recover a move',
       question: 'Can gradients find how a photo was turned and shifted?',
       answer: 'Yes, from the pixels alone. Press Run: the error flows back through the sampler to three numbers.',
+      holdsFor: ['steps'],
       settings: {},
     },
     {
@@ -40,6 +42,7 @@ export const AlignPage = operatorPage<AlignSettings>({
       label: 'Too far',
       question: 'Why does my alignment settle on the wrong answer?',
       answer: 'A gradient sees only its surroundings. From 150° away, it slides into the nearest dip and stays there.',
+      holdsFor: ['steps'],
       settings: { rotate: 150 },
     },
     {
@@ -47,6 +50,7 @@ export const AlignPage = operatorPage<AlignSettings>({
       label: 'Too much detail',
       question: 'Why do people align blurred copies first?',
       answer: 'Fine detail makes many small dips. Run this, then lower the detail to 8 and run it again.',
+      holdsFor: ['steps', 'detail'],
       settings: { photo: 'astronaut', rotate: 60, shiftX: 0.3, shiftY: 0.2, detail: 72 },
     },
   ],

@@ -3,6 +3,7 @@ import { checkShowable } from '../../app/page';
 import type { Program } from '../../code/program';
 import { columnsOf, resize, rowsOf, toTensor, valueAt, type Cells } from '../../data/cells';
 import type { Ghosts, Place } from '../../ui/number-grid';
+import { ones } from './fields';
 import { geometryOf, resultShape, type ConvOptions, type ConvSettings } from './settings';
 
 export const inputOf = ({ input, inChannels }: ConvSettings): Cells =>
@@ -37,6 +38,18 @@ export function withCrop(
   const [bottom, right] = [Math.max(0, top - options.outputPadding[0]), Math.max(0, left - options.outputPadding[1])];
   return { values: convTranspose2d(input, weight, options), ghosts: { top, left, bottom, right, value } };
 }
+
+/** How many stamps reach each cell of an output plane. */
+export function overlapOf({ input, weight, options }: Convolved): Tensor<'float32'> {
+  const plane = (like: Tensor<'float32'>) => toTensor(ones(1, 1, rowsOf(like), columnsOf(like)));
+  return convTranspose2d(plane(input), plane(weight), { ...options, groups: 1, bias: null });
+}
+
+/** What the marks that these options put on the output mean. */
+export const borderMarks = ({ padding, outputPadding }: ConvOptions) => ({
+  ghost: padding.some(Boolean) && 'cropped by padding',
+  hatched: outputPadding.some(Boolean) && 'given back by outputPadding',
+});
 
 /** Whether the output has this cell only because of `outputPadding`. */
 export function isGivenBack({ output, options: { outputPadding } }: Convolved, { index, row, column }: Place): boolean {

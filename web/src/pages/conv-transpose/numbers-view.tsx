@@ -10,7 +10,7 @@ import { NumberGrid, type Place } from '../../ui/number-grid';
 import { ResultFooter } from '../../ui/result-footer';
 import { SaveTensor } from '../../ui/save';
 import { INSPECT_HINT, useSelection } from '../../ui/use-selection';
-import { convolveNumbers, inputOf, isGivenBack, weightOf, withCrop } from './compute';
+import { borderMarks, convolveNumbers, inputOf, isGivenBack, overlapOf, weightOf, withCrop } from './compute';
 import { fitInput, fitWeight } from './fields';
 import type { ConvSettings } from './settings';
 import { OverlapCard, SizeCard, WiringCard } from './shape-cards';
@@ -28,37 +28,43 @@ function takeWeight(cells: Cells): Partial<ConvSettings> {
 }
 
 export function NumbersView(props: ViewProps<ConvSettings>) {
-  const { a, set } = props;
-  const { result, other } = useResults(props, convolveNumbers);
+  const { set } = props;
+  const { edited, result, sides } = useResults(props, convolveNumbers);
   const { input, weight, options, output } = result;
-  const [selected, select] = useSelection(output);
+  const [selected, select] = useSelection(output, overlapOf(result));
   const { terms, bias, value } = traceConvTranspose2d(input, weight, selected, options);
-  const scale = scaleOf([input, weight, output]);
+  // Sums outgrow their factors, which would all be dark on the output's scale.
+  const scales = { input: scaleOf([input]), weight: scaleOf([weight]), output: scaleOf([output]) };
   const markTerms = (key: 'source' | 'weightIndex') => (place: Place) => ({
     marks: [terms.some((term) => term[key] === place.index) && 'source'],
   });
   const products = terms.map((term) => `${formatFactor(term.value)} × ${formatFactor(term.weight)}`);
   const summed = options.bias ? [...products, `${formatFactor(bias)} (bias)`] : products;
-  const inputCells = inputOf(a);
+  const inputCells = inputOf(edited);
 
   return (
     <>
-      <Card title="Cell by cell" hint={INSPECT_HINT} actions={<SaveTensor name="conv-transpose" result={output} />}>
+      <Card
+        title="Cell by cell"
+        side="switch"
+        hint={INSPECT_HINT}
+        actions={<SaveTensor name="conv-transpose" result={output} />}
+      >
         <div class="figures">
           <CellsEditor
             name="input"
             values={inputCells}
             shape={[1, ...inputCells.shape]}
-            scale={scale}
+            scale={scales.input}
             decorate={markTerms('source')}
             onChange={(cells) => set(takeInput(cells))}
           />
           <CellsEditor
             name="weight"
-            values={weightOf(a)}
-            scale={scale}
+            values={weightOf(edited)}
+            scale={scales.weight}
             resizable={false}
-            planeName={(plane) => `[${Math.floor(plane / a.groupOutputs)}, ${plane % a.groupOutputs}]`}
+            planeName={(plane) => `[${Math.floor(plane / edited.groupOutputs)}, ${plane % edited.groupOutputs}]`}
             decorate={markTerms('weightIndex')}
             onChange={(cells) => set(takeWeight(cells))}
           />
@@ -66,31 +72,29 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
             <NumberGrid
               name="output"
               {...withCrop(input, weight, options)}
-              scale={scale}
+              scale={scales.output}
               selected={selected}
               onSelect={select}
               decorate={(place) => ({ marks: [isGivenBack(result, place) && 'hatched'] })}
             />
           </Figure>
+          <MarkLegend marks={{ source: 'multiplied', ...borderMarks(options) }} />
+          <Explanation
+            title={`output[${coordinatesOf(selected, output.shape.slice(1)).join(', ')}]`}
+            steps={{
+              'input × weight': <Sum terms={summed.length > 0 ? summed : ['no stamp reaches it']} total={value} />,
+            }}
+          />
         </div>
-        <MarkLegend
-          marks={{ source: 'multiplied', ghost: 'cropped by padding', hatched: 'given back by outputPadding' }}
-        />
-        <Explanation
-          title={`output[${coordinatesOf(selected, output.shape.slice(1)).join(', ')}]`}
-          steps={{
-            'input × weight': <Sum terms={summed.length > 0 ? summed : ['no stamp reaches it']} total={value} />,
-          }}
-        />
-        <ResultFooter time={result.run} scale={scale} />
+        <ResultFooter time={result.run} scale={scales} />
       </Card>
-      {other && <ComparisonCard subject="output" a={output} b={other.output} />}
-      <SizeCard result={result} />
-      <StampsCard result={result} />
+      {sides && <ComparisonCard subject="output" a={sides.a.output} b={sides.b.output} />}
+      {planesOf(weight) > 1 && <WiringCard result={result} />}
       <div class="card-pair">
+        <SizeCard result={result} />
         <OverlapCard result={result} />
-        <WiringCard result={result} />
       </div>
+      <StampsCard result={result} />
     </>
   );
 }

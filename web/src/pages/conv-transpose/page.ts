@@ -14,6 +14,7 @@ const HALVING = { stride: [2, 2], padding: [1, 1] } as const;
 export const ConvTransposePage = operatorPage<ConvSettings>({
   title: 'Transposed convolution',
   subtitle: 'convTranspose2d',
+  about: 'Each input cell stamps the kernel onto the output.',
   source: 'photo',
   fields: withGradOutput(convFields),
   views: [
@@ -33,6 +34,7 @@ export const ConvTransposePage = operatorPage<ConvSettings>({
       label: 'Stamps',
       question: 'Where does each output number come from?',
       answer: 'Every input cell stamps the kernel onto the output, a stride apart. The padding then crops the border.',
+      holdsFor: ['stride', 'padding', 'kernelSize'],
       settings: { ...HALVING, weight: { shape: [1, 1, 3, 3], data: [1, 2, 1, 2, 4, 2, 1, 2, 1] } },
     },
     {
@@ -70,6 +72,7 @@ export const ConvTransposePage = operatorPage<ConvSettings>({
       label: 'Groups',
       question: 'Which channels reach which?',
       answer: 'Only those of one group. The weight is [in, out / groups, kH, kW], so more groups give more outputs.',
+      holdsFor: ['groups', 'inChannels', 'groupOutputs'],
       settings: { input: generate([4, 2, 2], (index) => index + 1), inChannels: 4, groups: 2, kernelSize: [2, 2] },
     },
     {

@@ -1,12 +1,10 @@
 import { dot, link, text } from '@observablehq/plot';
-import { convTranspose2d } from 'kernlet';
-import { columnsOf, planesOf, range, rowsOf, toTensor } from '../../data/cells';
+import { columnsOf, planesOf, range, rowsOf } from '../../data/cells';
 import { scaleOf } from '../../data/colours';
 import { Card, Explanation, Facts } from '../../ui/layout';
 import { NumberGrid } from '../../ui/number-grid';
 import { INK, Plot } from '../../ui/plot';
-import type { Convolved } from './compute';
-import { ones } from './fields';
+import { overlapOf, type Convolved } from './compute';
 
 interface Props {
   result: Convolved;
@@ -31,7 +29,7 @@ export function SizeCard({ result: { input, weight, options, output } }: Props) 
     );
   };
   return (
-    <Card title="Output size">
+    <Card title="Output size" side="tag">
       <Explanation
         title="(in − 1) × stride − 2 × padding + dilation × (kernel − 1) + outputPadding + 1"
         steps={{ height: side(0, rowsOf), width: side(1, columnsOf) }}
@@ -40,12 +38,15 @@ export function SizeCard({ result: { input, weight, options, output } }: Props) 
   );
 }
 
-export function OverlapCard({ result: { input, weight, options } }: Props) {
-  const plane = (like: typeof input) => toTensor(ones(1, 1, rowsOf(like), columnsOf(like)));
-  const overlap = convTranspose2d(plane(input), plane(weight), { ...options, groups: 1, bias: null });
+export function OverlapCard({ result }: Props) {
+  const overlap = overlapOf(result);
   const counts = [...new Set(overlap.data)].sort((first, second) => first - second);
   return (
-    <Card title="Overlap" hint="How many stamps reach each cell. Uneven counts make a checkerboard; a 0 is a hole.">
+    <Card
+      title="Overlap"
+      side="tag"
+      hint="How many stamps reach each cell. Uneven counts make a checkerboard; a 0 is a hole."
+    >
       <NumberGrid name="overlap" values={overlap} scale={scaleOf([overlap], 'viridis', [0])} />
       <footer>
         <Facts facts={{ 'overlap counts': counts.join(', ') }} />
@@ -71,11 +72,15 @@ export function WiringCard({ result: { input, weight, options, output } }: Props
   );
   const reach = Math.max(inputs, outputs) / 2;
   return (
-    <Card title="Wiring of groups" hint="Each line is one kernel of the weight. Channels mix only within a group.">
+    <Card
+      title="Wiring of groups"
+      side="tag"
+      hint="Each line is one kernel of the weight. Channels mix only within a group."
+    >
       <Plot
         label={`${inputs} input and ${outputs} output channels in ${options.groups} groups`}
         options={() => ({
-          height: 16 + 56 * reach,
+          height: 16 + 72 * reach,
           marginTop: 8,
           marginBottom: 8,
           marginLeft: 52,
@@ -93,11 +98,6 @@ export function WiringCard({ result: { input, weight, options, output } }: Props
       />
       <footer>
         <Facts facts={{ kernels: planesOf(weight) }} />
-        {wires.length === 1 && (
-          <a class="hint" href="#/conv-transpose?v=1&preset=groups">
-            See four channels in two groups
-          </a>
-        )}
       </footer>
     </Card>
   );

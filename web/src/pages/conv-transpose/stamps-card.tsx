@@ -4,7 +4,7 @@ import { scaleOf } from '../../data/colours';
 import { formatNumber } from '../../data/format';
 import { Card, Figure, MarkLegend } from '../../ui/layout';
 import { NumberGrid, type Place } from '../../ui/number-grid';
-import { isGivenBack, withCrop, type Convolved } from './compute';
+import { borderMarks, isGivenBack, withCrop, type Convolved } from './compute';
 import { ones } from './fields';
 
 const STEP_MS = 600;
@@ -36,11 +36,12 @@ export function StampsCard({ result }: { result: Convolved }) {
   );
   const stamped = (place: Place): boolean =>
     (place.index < 0 ? reach.ghosts.value(place) : valueAt(reach.values, place.index)) > 0;
-  const scale = scaleOf([input, output, sum.values]);
+  const scale = scaleOf([output, sum.values]);
 
   return (
     <Card
       title="Stamp by stamp"
+      side="tag"
       hint="Each input cell adds a copy of the kernel, scaled by its value. Where copies overlap, they add up."
       actions={
         <>
@@ -73,7 +74,6 @@ export function StampsCard({ result }: { result: Convolved }) {
           <NumberGrid
             name="stamping"
             values={input}
-            scale={scale}
             decorate={({ index }) => ({ marks: [index === step && 'source'] })}
           />
         </Figure>
@@ -86,9 +86,7 @@ export function StampsCard({ result }: { result: Convolved }) {
           />
         </Figure>
       </div>
-      <MarkLegend
-        marks={{ source: 'this stamp', ghost: 'cropped by padding', hatched: 'given back by outputPadding' }}
-      />
+      <MarkLegend marks={{ source: 'this stamp', ...borderMarks(options) }} />
     </Card>
   );
 }

@@ -10,6 +10,7 @@ const choice = { default: null, nullable: true, shared: true };
 export const FitCountsPage = operatorPage<FitSettings>({
   title: 'Poisson regression',
   subtitle: 'poissonNllLossBackward · matmul',
+  about: 'Gradient descent fits a rate to each row’s count.',
   source: 'table',
   fields: () => [
     { ...choice, name: 'target', type: 'integer' },
@@ -29,6 +30,7 @@ export const FitCountsPage = operatorPage<FitSettings>({
       label: 'Doctor visits',
       question: 'Who sees a doctor more often?',
       answer: 'Press Run. People with a physical limitation go 31% more often, and those with a deductible 22% less.',
+      holdsFor: ['steps'],
       settings: {},
     },
     {
@@ -36,6 +38,7 @@ export const FitCountsPage = operatorPage<FitSettings>({
       label: 'No columns',
       question: 'What does the model learn from no columns at all?',
       answer: 'The mean. The intercept settles at 1.051, the logarithm of 2.86 visits.',
+      holdsFor: ['steps'],
       settings: { use: [0] },
     },
   ],

@@ -1,6 +1,7 @@
-import { fitTo, fitToPlane, matrix, MAX_SIDE, type Cells } from '../../data/cells';
+import { columnsOf, fitTo, fitToPlane, matrix, MAX_SIDE, rowsOf, type Cells } from '../../data/cells';
 import { formatShape } from '../../data/format';
 import { cellsField, schemaField, schemaFields, slider, sourceField, type Field } from '../../state/fields';
+import type { GridSampleSettings } from './settings';
 
 export const MAX_STROKES = 40;
 
@@ -10,6 +11,13 @@ function fitLastSize(cells: Cells, limits: readonly number[], expected: string):
 }
 
 export const fitPoints = (cells: Cells): Cells => fitLastSize(cells, [MAX_SIDE, MAX_SIDE, 2], 'a grid of [H, W, 2]');
+
+/** New numbers for the input. If they have another shape, the output takes it too. */
+export function takeInput(cells: Cells, current: GridSampleSettings): Partial<GridSampleSettings> {
+  const input = fitToPlane(cells);
+  const size = [rowsOf(input), columnsOf(input)] as const;
+  return size.join() === current.input.shape.join() ? { input } : { input, size };
+}
 
 export const GRID_GROUP = 'affineGrid';
 

@@ -4,15 +4,17 @@ import { useResults, type ViewProps } from '../../app/page';
 import { columnsOf, fitToPlane, generate, replace, rowsOf, valueAt } from '../../data/cells';
 import { scaleOf } from '../../data/colours';
 import { formatCell, formatFactor, formatNumber, shortestFloat32 } from '../../data/format';
-import { CellsEditor, PasteButton } from '../../ui/cells-editor';
+import { CellsEditor } from '../../ui/cells-editor';
 import { ComparisonCard } from '../../ui/comparison';
 import { Card, Explanation, Figure, MarkLegend, Sum } from '../../ui/layout';
 import { NumberGrid, type Decoration, type Ghosts, type Place } from '../../ui/number-grid';
+import { PasteButton } from '../../ui/paste';
 import { ResultFooter } from '../../ui/result-footer';
 import { SaveTensor } from '../../ui/save';
+import { useDragging } from '../../ui/use-dragging';
 import { INSPECT_HINT, useSelection } from '../../ui/use-selection';
 import { sampleNumbers, type Sampled } from './compute';
-import { fitPoints } from './fields';
+import { fitPoints, takeInput } from './fields';
 import { SampleOverlay } from './sample-overlay';
 import type { GridSampleSettings } from './settings';
 
@@ -40,7 +42,7 @@ function tapDecoration({ taps }: GridSampleTrace, { index, row, column }: Place)
   return { marks: [index >= 0 && taps.some(({ source }) => source === index) && 'idle'] };
 }
 
-function Arithmetic({ trace, title }: { trace: GridSampleTrace; title: string }) {
+function Arithmetic({ trace, title, held }: { trace: GridSampleTrace; title: string; held: boolean }) {
   const [x, y] = trace.axes;
   const both = (part: keyof SampleAxis): string => `x = ${formatNumber(x[part])}, y = ${formatNumber(y[part])}`;
   const moved = both('pixel') !== both('padded');
@@ -48,6 +50,7 @@ function Arithmetic({ trace, title }: { trace: GridSampleTrace; title: string })
   return (
     <Explanation
       title={title}
+      held={held}
       steps={{
         'grid point': both('coordinate'),
         'in pixels': both('pixel'),
@@ -59,8 +62,8 @@ function Arithmetic({ trace, title }: { trace: GridSampleTrace; title: string })
 }
 
 export function NumbersView(props: ViewProps<GridSampleSettings>) {
-  const { a, set } = props;
-  const { result, other } = useResults(props, sampleNumbers);
+  const { set } = props;
+  const { edited, result, sides } = useResults(props, sampleNumbers);
   const { input, grid, output, options } = result;
   const [selected, select] = useSelection(output);
   const trace = traceGridSample(input, grid, selected, options);
@@ -70,29 +73,34 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
     const points = generate(grid.shape.slice(1), (index) => shortestFloat32(valueAt(grid, index)));
     set({ points: replace(replace(points, 2 * selected, x), 2 * selected + 1, y) });
   };
+  // An output of the input's size follows it when it is resized. One of another size was chosen so.
+  const keepsSize = edited.size.join() === edited.input.shape.join();
+  const dragging = useDragging(edited.points);
   const title = `output[${Math.floor(selected / columnsOf(output))}, ${selected % columnsOf(output)}]`;
 
   return (
     <>
       <Card
         title="Cell by cell"
+        side="switch"
         hint={`${INSPECT_HINT} Drag its orange point to sample somewhere else.`}
         actions={<SaveTensor name="grid-sample" result={output} />}
       >
         <div class="figures">
           <CellsEditor
             name="input"
-            values={a.input}
+            values={edited.input}
             shape={input.shape}
             scale={scale}
             ghosts={paddingGhosts(result, ring)}
             gutter={[26, 40]}
             decorate={(place) => tapDecoration(trace, place)}
             overlay={<SampleOverlay sampled={result} trace={trace} ring={ring} onMove={movePoint} />}
-            onChange={(cells) => set({ input: fitToPlane(cells) })}
+            onChange={(cells) => set(keepsSize ? takeInput(cells, edited) : { input: fitToPlane(cells) }, 'both')}
+            onPaste={(cells) => set(takeInput(cells, edited), 'both')}
           >
             <PasteButton name="grid" accept={(cells) => set({ points: fitPoints(cells) })} />
-            {a.points && (
+            {edited.points && (
               <button type="button" class="quiet small" onClick={() => set({ points: null })}>
                 Use the affine grid
               </button>
@@ -101,18 +109,18 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
           <Figure title="output" shape={output.shape}>
             <NumberGrid name="output" values={output} scale={scale} selected={selected} onSelect={select} />
           </Figure>
+          <MarkLegend
+            marks={{
+              source: 'tap, with its weight',
+              idle: 'read through the padding, or with weight 0',
+              ghost: 'padding',
+            }}
+          />
+          <Arithmetic trace={trace} title={title} held={dragging} />
         </div>
-        <MarkLegend
-          marks={{
-            source: 'tap, with its weight',
-            idle: 'read through the padding, or with weight 0',
-            ghost: 'padding',
-          }}
-        />
-        <Arithmetic trace={trace} title={title} />
         <ResultFooter time={result.run} scale={scale} />
       </Card>
-      {other && <ComparisonCard subject="output" a={output} b={other.output} />}
+      {sides && <ComparisonCard subject="output" a={sides.a.output} b={sides.b.output} />}
     </>
   );
 }

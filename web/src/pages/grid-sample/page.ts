@@ -1,9 +1,9 @@
 import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
 import { torchSnippets } from '../../code/torch-call';
-import { fitToPlane, matrix } from '../../data/cells';
+import { matrix } from '../../data/cells';
 import { gridSampleProgram } from './compute';
-import { GRID_GROUP, gridSampleFields } from './fields';
+import { GRID_GROUP, gridSampleFields, takeInput } from './fields';
 import { gridSampleGradient } from './gradient';
 import { NumbersView } from './numbers-view';
 import { PhotoView } from './photo-view';
@@ -15,6 +15,7 @@ const shapesTheGrid = (name: string): boolean =>
 export const GridSamplePage = operatorPage<GridSampleSettings>({
   title: 'Grid sampling',
   subtitle: 'gridSample · affineGrid',
+  about: 'Each output pixel reads the input at its own point.',
   source: 'photo',
   fields: withGradOutput(gridSampleFields),
   views: [
@@ -22,7 +23,7 @@ export const GridSamplePage = operatorPage<GridSampleSettings>({
     { id: 'photo', label: 'Photo', Component: PhotoView },
     gridSampleGradient,
   ],
-  takeCells: (cells) => ({ input: fitToPlane(cells) }),
+  takeCells: takeInput,
   alongWith: (name) => (shapesTheGrid(name) ? { points: null } : {}),
   snippets: (settings) => torchSnippets(gridSampleProgram(settings)),
   presets: [
@@ -41,6 +42,7 @@ export const GridSamplePage = operatorPage<GridSampleSettings>({
       label: 'Taps and padding',
       question: 'Which pixels make one sample?',
       answer: 'One for nearest, 4 for bilinear, 16 for bicubic. Past the edge, the padding mode supplies them.',
+      holdsFor: ['mode', 'paddingMode', 'points', 'rotate', 'zoom'],
       settings: { rotate: 25, zoom: 0.9, paddingMode: 'reflection' },
     },
     {
@@ -69,6 +71,7 @@ export const GridSamplePage = operatorPage<GridSampleSettings>({
       label: 'Backwards shift',
       question: 'Why does a positive shift move the picture left?',
       answer: 'Theta says where each output pixel reads from. Reading further right brings the picture left.',
+      holdsFor: ['photo'],
       view: 'photo',
       settings: { shiftX: 0.5 },
     },
@@ -94,6 +97,7 @@ export const GridSamplePage = operatorPage<GridSampleSettings>({
       label: 'Swirl and flow',
       question: 'Does the grid have to be affine?',
       answer: 'No. Each output pixel has a point of its own, so a swirl, a lens and optical flow are the same call.',
+      holdsFor: ['swirl', 'lens', 'flow', 'photo'],
       view: 'photo',
       settings: { swirl: 2.5, lens: 0.3, paddingMode: 'reflection' },
     },

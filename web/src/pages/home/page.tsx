@@ -6,9 +6,10 @@ import { formatShape, formatTime } from '../../data/format';
 import { OWN, sourceOf } from '../../data/sources';
 import { sourceField, type Field } from '../../state/fields';
 import { usePageState, type PageStore } from '../../state/use-page-state';
+import { ColourScale } from '../../ui/colour-scale';
 import { Control, ErrorText } from '../../ui/control';
 import { FileButton } from '../../ui/inputs';
-import { ColourScale, Facts } from '../../ui/layout';
+import { Facts } from '../../ui/layout';
 import { Placeholder, SourcePicker } from '../../ui/photo-card';
 import { CENTRE, PictureCanvas, type PictureProps } from '../../ui/picture';
 import { useJob } from '../../worker/use-job';
@@ -57,9 +58,7 @@ function OperatorTile({
             preview={job.output.preview}
             {...probing}
           >
-            {result.picture.scale.map !== 'grey' && (
-              <ColourScale scale={result.picture.scale} bare={Number.isFinite(result.picture.mean)} />
-            )}
+            {result.picture.scale.map !== 'grey' && <ColourScale scale={result.picture.scale} />}
           </PictureCanvas>
           <Facts
             facts={{

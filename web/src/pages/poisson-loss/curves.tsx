@@ -14,20 +14,21 @@ const traceOf = (input: number, target: number, options: Partial<LossOptions>): 
 interface TermsCardProps {
   trace: PoissonNllLossTrace;
   options: LossOptions;
-  /** B's options, while comparing. */
-  other: LossOptions | undefined;
+  /** The other side, while comparing. */
+  other: { name: string; options: LossOptions } | null;
 }
 
 export function TermsCard({ trace, options, other }: TermsCardProps) {
   const inputs = inputsAround(trace.target, options.logInput, trace.input, 80);
   const curveOf = (chosen: LossOptions) => inputs.map((input) => traceOf(input, trace.target, chosen));
-  const [curve, otherCurve] = [curveOf(options), other ? curveOf(other) : []];
+  const [curve, otherCurve] = [curveOf(options), other ? curveOf(other.options) : []];
   const best = options.logInput ? Math.log(trace.target) : trace.target;
   const shows = (input: number): boolean => input >= Math.min(...inputs) && input <= Math.max(...inputs);
   const targetTerm = ({ target, logRate }: PoissonNllLossTrace): number => -target * logRate;
   return (
     <Card
       title="The loss and its terms"
+      side="tag"
       hint={`For the inspected target, ${formatNumber(trace.target)}, as the input varies.`}
     >
       <Plot
@@ -37,7 +38,7 @@ export function TermsCard({ trace, options, other }: TermsCardProps) {
           rate: INK.second,
           '−target × log rate': INK.third,
           ...(options.full && { Stirling: INK.faint }),
-          ...(other && { 'loss of B': dashed(INK.strong) }),
+          ...(other && { [`loss of ${other.name}`]: dashed(INK.strong) }),
         }}
         options={() => ({
           x: { label: options.logInput ? 'input (log rate)' : 'input (rate)' },

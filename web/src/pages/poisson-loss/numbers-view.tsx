@@ -35,8 +35,8 @@ function reduced({ options, output }: ReturnType<typeof scoreNumbers>, side = ''
 }
 
 export function NumbersView(props: ViewProps<PoissonSettings>) {
-  const { a, set } = props;
-  const { result, other } = useResults(props, scoreNumbers);
+  const { set } = props;
+  const { edited, result, sides } = useResults(props, scoreNumbers);
   const { input, target, options, losses } = result;
   const [selected, select] = useSelection(losses);
   const trace = tracePoissonNllLoss(input, target, selected, options);
@@ -44,18 +44,20 @@ export function NumbersView(props: ViewProps<PoissonSettings>) {
   const editor = (name: 'input' | 'target', source: number) => (
     <CellsEditor
       name={name}
-      values={a[name]}
+      values={edited[name]}
       scale={scale}
       decorate={({ index }) => ({ marks: [index === source && 'source'] })}
       onChange={(cells) => set({ [name]: fitOperand(cells) })}
     />
   );
+  const otherSide = props.side === 'a' ? 'b' : 'a';
   const count = losses.data.length;
 
   return (
     <>
       <Card
         title="Cell by cell"
+        side="switch"
         hint={INSPECT_HINT}
         actions={<SaveTensor name="poisson-loss" result={result.output} />}
       >
@@ -65,37 +67,41 @@ export function NumbersView(props: ViewProps<PoissonSettings>) {
           <Figure title="losses" shape={losses.shape}>
             <NumberGrid name="output" values={losses} scale={scale} selected={selected} onSelect={select} />
           </Figure>
+          {count > Math.max(input.data.length, target.data.length) && (
+            <p class="warning">
+              {formatShape(input.shape)} and {formatShape(target.shape)} broadcast to {formatShape(losses.shape)}: every
+              input is scored against every target.
+            </p>
+          )}
+          <Explanation
+            title={`losses[${coordinatesOf(selected, losses.shape).join(', ')}]`}
+            steps={{
+              ...steps(trace, options),
+              reduction: options.reduction !== 'none' && (
+                <>
+                  {options.reduction} of {count === 1 ? '1 loss' : `${count} losses`} ={' '}
+                  <b>{formatNumber(result.output.item())}</b>
+                </>
+              ),
+            }}
+          />
         </div>
-        {count > Math.max(input.data.length, target.data.length) && (
-          <p class="warning">
-            {formatShape(input.shape)} and {formatShape(target.shape)} broadcast to {formatShape(losses.shape)}: every
-            input is scored against every target.
-          </p>
-        )}
-        <Explanation
-          title={`losses[${coordinatesOf(selected, losses.shape).join(', ')}]`}
-          steps={{
-            ...steps(trace, options),
-            reduction: options.reduction !== 'none' && (
-              <>
-                {options.reduction} of {count === 1 ? '1 loss' : `${count} losses`} ={' '}
-                <b>{formatNumber(result.output.item())}</b>
-              </>
-            ),
-          }}
-        />
         <ResultFooter time={result.run} scale={scale} facts={reduced(result)} />
       </Card>
       <div class="card-pair">
-        <TermsCard trace={trace} options={options} other={other?.options} />
+        <TermsCard
+          trace={trace}
+          options={options}
+          other={sides && { name: otherSide.toUpperCase(), options: sides[otherSide].options }}
+        />
         <StirlingCard />
       </div>
-      {other && (
+      {sides && (
         <ComparisonCard
           subject="losses"
-          a={losses}
-          b={other.losses}
-          facts={{ ...reduced(result, ' of A'), ...reduced(other, ' of B') }}
+          a={sides.a.losses}
+          b={sides.b.losses}
+          facts={{ ...reduced(sides.a, ' of A'), ...reduced(sides.b, ' of B') }}
         />
       )}
     </>

@@ -11,6 +11,7 @@ import { fitOperand, list, poissonFields, type PoissonSettings } from './setting
 export const PoissonLossPage = operatorPage<PoissonSettings>({
   title: 'Poisson loss',
   subtitle: 'poissonNllLoss',
+  about: 'The loss scores a predicted rate against a count.',
   source: 'counts',
   fields: withGradOutput(poissonFields),
   views: [
@@ -66,6 +67,7 @@ export const PoissonLossPage = operatorPage<PoissonSettings>({
       label: 'Doctor visits',
       question: 'Which single rate best explains 20,190 counts of doctor visits?',
       answer: 'Their mean, 2.86, whose logarithm is 1.05. Move the prediction there and watch the loss bottom out.',
+      holdsFor: ['prediction'],
       view: 'counts',
       settings: {},
     },

@@ -41,6 +41,7 @@ export function NumberLinesCard({ settings, result, selected }: NumberLinesProps
   return (
     <Card
       title="From code to code"
+      side="tag"
       hint="Each line spans all the codes, with its real range at the ends. Arrows are your cells."
     >
       <Plot
@@ -96,7 +97,11 @@ export function NumberLinesCard({ settings, result, selected }: NumberLinesProps
 export function ErrorCard({ result }: { result: Joined }) {
   const largest = (fates: readonly Fate[]): number => Math.max(...fates.map(({ error }) => Math.abs(error)));
   return (
-    <Card title="The error" hint="How far each level’s real value moves when it is rounded to a code of the output.">
+    <Card
+      title="The error"
+      side="tag"
+      hint="How far each level’s real value moves when it is rounded to a code of the output."
+    >
       <Plot
         label="The error of each input level"
         legend={LEGEND}

@@ -38,8 +38,8 @@ function steps({ input, code, step, base, real, copied, scale, offset, value }: 
 }
 
 export function NumbersView(props: ViewProps<ConcatSettings>) {
-  const { a, set } = props;
-  const { settings, result, other } = useResults(props, concatNumbers);
+  const { set } = props;
+  const { settings, edited, result, sides } = useResults(props, concatNumbers);
   const { output, outputMin, outputMax, real } = result;
   const [selected, select] = useSelection(output);
   const trace = result.traces[selected];
@@ -50,6 +50,7 @@ export function NumbersView(props: ViewProps<ConcatSettings>) {
     <>
       <Card
         title="Cell by cell"
+        side="switch"
         hint={INSPECT_HINT + spread}
         actions={<SaveTensor name="quantized-concat" result={output} />}
       >
@@ -58,7 +59,7 @@ export function NumbersView(props: ViewProps<ConcatSettings>) {
             <CellsEditor
               key={name}
               name={name}
-              values={a[name]}
+              values={edited[name]}
               scale={SCALES.uint8}
               decorate={({ index }) => ({ marks: [input === trace?.input && index === trace.source && 'source'] })}
               onChange={(cells) => set({ [name]: fitCodes(cells) })}
@@ -67,17 +68,17 @@ export function NumbersView(props: ViewProps<ConcatSettings>) {
           <Figure title="output" shape={output.shape}>
             <NumberGrid name="output" values={output} scale={scale} selected={selected} onSelect={select} />
           </Figure>
+          {trace && (
+            <Explanation
+              title={`output[${coordinatesOf(selected, output.shape).join(', ')}]`}
+              steps={steps(trace, valueAt(real, selected))}
+            />
+          )}
         </div>
-        {trace && (
-          <Explanation
-            title={`output[${coordinatesOf(selected, output.shape).join(', ')}]`}
-            steps={steps(trace, valueAt(real, selected))}
-          />
-        )}
         <ResultFooter time={result.run} scale={scale} facts={{ outputMin, outputMax }} />
       </Card>
       <NumberLinesCard settings={settings} result={result} selected={selected} />
-      {other && <ComparisonCard subject="dequantized output" a={real} b={other.real} />}
+      {sides && <ComparisonCard subject="dequantized output" a={sides.a.real} b={sides.b.real} />}
       <ErrorCard result={result} />
     </>
   );

@@ -9,6 +9,7 @@ const bothSpan = (min: number, max: number) => ({ firstMin: min, firstMax: max, 
 export const QuantizedConcatPage = operatorPage<ConcatSettings>({
   title: 'Quantized concatenation',
   subtitle: 'quantizedConcat',
+  about: 'Both inputs are recoded into one range, then joined.',
   source: 'photo',
   fields: concatFields,
   views: [

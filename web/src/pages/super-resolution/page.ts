@@ -9,6 +9,7 @@ const framing = { group: 'The input', shared: true };
 export const SuperResolutionPage = operatorPage<EnlargeSettings>({
   title: 'Super-resolution',
   subtitle: 'conv2d · prelu · convTranspose2d',
+  about: 'A small network enlarges a photo three times.',
   source: 'photo',
   fields: () => [
     {
@@ -35,6 +36,7 @@ export const SuperResolutionPage = operatorPage<EnlargeSettings>({
       label: 'An unseen photo',
       question: 'Does a small network enlarge better than bicubic?',
       answer: 'A little. This FSRCNN trained for minutes on three other photos. A higher PSNR is nearer the original.',
+      holdsFor: ['window', 'across', 'down'],
       settings: {},
     },
     {
@@ -42,6 +44,7 @@ export const SuperResolutionPage = operatorPage<EnlargeSettings>({
       label: 'Edges, close up',
       question: 'Where does the network gain?',
       answer: 'At edges, which it keeps steep. Fine texture that the shrinking removed does not come back.',
+      holdsFor: ['window', 'across', 'down'],
       settings: { window: 48, across: 0.38, down: 0.4 },
     },
     {
@@ -49,6 +52,7 @@ export const SuperResolutionPage = operatorPage<EnlargeSettings>({
       label: 'Just enlarge',
       question: 'What does it make of a photo as it is?',
       answer: 'Nine pixels for each one. There is no original to score against, so judge by eye.',
+      holdsFor: ['window', 'across', 'down', 'photo'],
       settings: { shrinkFirst: false, window: 140, across: 0.38, down: 0.4 },
     },
   ],
