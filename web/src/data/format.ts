@@ -37,7 +37,9 @@ export function shortestFloat32(value: number): number {
 export const formatShape = (shape: readonly number[]): string => `[${shape.join(', ')}]`;
 export const formatCount = (count: number): string => count.toLocaleString('en-US');
 
-export function formatTime(milliseconds: number): string {
+/** `undefined` is a time that is still being measured. */
+export function formatTime(milliseconds: number | undefined): string {
+  if (milliseconds === undefined) return '…';
   // Browsers round their clocks to a tenth of a millisecond, so a single short call can measure as nothing.
   if (milliseconds === 0) return '< 0.1 ms';
   return milliseconds < 0.1 ? `${formatNumber(milliseconds * 1000, 2)} µs` : `${formatNumber(milliseconds, 3)} ms`;

@@ -1,15 +1,19 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { Picture } from '../data/picture';
 import { OWN, ownSources, SAMPLES, sourceOf, type SourceKind } from '../data/sources';
-import type { Comparison } from '../worker/photo-job';
+import type { Spot } from '../data/spots';
+import type { Side } from '../state/use-page-state';
+import type { Comparison, Rendering } from '../worker/photo-job';
 import { useJob, type JobState } from '../worker/use-job';
 import { ColourScale } from './colour-scale';
 import { CROPPED_HINT } from './comparison';
 import { Card, Figure } from './layout';
-import { CENTRE, PictureCanvas, type PictureProps } from './picture';
+import { PictureCanvas, type PictureProps } from './picture';
 import { ResultFooter } from './result-footer';
 import { SavePicture } from './save';
+import { useSide } from './side';
+import { useProbe, type Subject } from './use-probe';
 
 interface SourcePickerProps {
   kind: SourceKind;
@@ -36,8 +40,11 @@ export function SourcePicker({ kind, value, onChange }: SourcePickerProps) {
   );
 }
 
+export const sideOf = <R extends Rendering>({ a, b }: Comparison<R>, side: Side): R => (side === 'b' && b ? b : a);
+
 interface PicturesProps {
   comparison: Comparison;
+  subject: Subject;
   /** The title of the result. */
   title?: string | undefined;
   original?: Picture | undefined;
@@ -45,29 +52,41 @@ interface PicturesProps {
 }
 
 /** A job's pictures under one probe: the result and its extras, or A, B and their difference. */
-export function Pictures({ comparison, title = 'output', original, onDrag }: PicturesProps) {
-  const { a, b, difference, preview } = comparison;
-  const [probe, onProbe] = useState(CENTRE);
-  const shown: Record<string, Picture | undefined> = {
-    [b ? 'A' : title]: a.picture,
-    ...(b ? { B: b.picture } : a.extras),
-    [a.compareBy ? `|A − B|, ${a.compareBy}` : '|A − B|']: difference?.picture,
-    input: original,
-  };
+export function Pictures({ comparison, subject, title = 'output', original, onDrag }: PicturesProps) {
+  const { a, b, difference, preview, cold } = comparison;
+  const chosen = sideOf(comparison, useSide());
+  // A drag leaves the probe where it is.
+  const peak = useRef<Spot | undefined>(undefined);
+  if (!preview) peak.current = difference?.peak;
+  const probing = useProbe({ ...subject, name: `${subject.name} ${b ? 'compared' : ''}` }, a.picture, peak.current);
+  // The input is on the left, as it is among the numbers. A and B keep a row to themselves.
+  const shown: Record<string, Picture | undefined> = b
+    ? {
+        A: a.picture,
+        B: b.picture,
+        input: original,
+        [`|A − B|${a.compareBy ? `, ${a.compareBy}` : ''}`]: difference?.picture,
+      }
+    : { input: original, [title]: a.picture, ...a.extras };
   const figures = Object.entries(shown).flatMap(([label, picture]) => (picture ? [{ label, picture }] : []));
   const layout = a.picture.shape.length === 1 ? 'strips' : figures.length === 3 ? 'three' : '';
   // The footer has the result's scale.
-  const hasOwnScale = ({ scale }: Picture): boolean => JSON.stringify(scale) !== JSON.stringify(a.picture.scale);
-  const facts = { ...a.facts, mean: a.picture.mean, ...(difference && { 'largest difference': difference.largest }) };
+  const hasOwnScale = ({ scale }: Picture): boolean => JSON.stringify(scale) !== JSON.stringify(chosen.picture.scale);
+  const facts = {
+    ...chosen.facts,
+    mean: chosen.picture.mean,
+    ...(difference && { 'largest difference': difference.largest }),
+  };
   return (
     <>
       <div class={`pictures ${layout}`}>
         {figures.map(({ label, picture }) => (
           <Figure key={label} title={label} shape={picture.shape}>
             <PictureCanvas
-              {...{ picture, label, probe, onProbe }}
+              {...{ picture, label, ...probing }}
+              frame={original}
               preview={preview && picture !== original}
-              onDrag={picture === a.picture ? onDrag : undefined}
+              onDrag={picture === a.picture || picture === b?.picture ? onDrag : undefined}
             >
               {hasOwnScale(picture) && <ColourScale scale={picture.scale} />}
             </PictureCanvas>
@@ -75,7 +94,7 @@ export function Pictures({ comparison, title = 'output', original, onDrag }: Pic
         ))}
       </div>
       {difference?.cropped && <p class="hint">{CROPPED_HINT}</p>}
-      <ResultFooter time={a.milliseconds} scale={a.picture.scale} facts={facts} />
+      <ResultFooter time={cold ? undefined : chosen.milliseconds} scale={chosen.picture.scale} facts={facts} />
     </>
   );
 }
@@ -94,20 +113,31 @@ export function PhotoCard({ name, hint, job, photo, onPhoto, actions, ...picture
   const source = sourceOf('photo', photo);
   const original = useJob('originalPhoto', source);
   const { output } = job;
+  const side = useSide();
   return (
     <Card
       title="On a photo"
+      side="switch"
       hint={hint}
       busy={job.busy || original.busy}
       actions={
         <>
           {actions}
           <SourcePicker kind="photo" value={photo} onChange={onPhoto} />
-          {output && <SavePicture name={name} picture={output.a.picture} disabled={output.preview} />}
+          {output && <SavePicture name={name} picture={sideOf(output, side).picture} disabled={output.preview} />}
         </>
       }
     >
-      {output ? <Pictures {...pictures} comparison={output} original={original.output} /> : <Placeholder job={job} />}
+      {output ? (
+        <Pictures
+          {...pictures}
+          comparison={output}
+          subject={{ name: source.url, ready: !job.busy }}
+          original={original.output}
+        />
+      ) : (
+        <Placeholder job={job} />
+      )}
       <p class="credit">{source.credit}</p>
     </Card>
   );

@@ -4,21 +4,18 @@ import { clamp, range, valueAt } from '../data/cells';
 import { formatNumber } from '../data/format';
 import { blockFor, overviewOf } from '../data/overview';
 import type { Picture } from '../data/picture';
+import type { Spot } from '../data/spots';
 import { ARROWS } from './number-grid';
+import type { Probing } from './use-probe';
 import { useWidth } from './use-width';
 
-/** A point of a picture, from 0 to 1 across and down. */
-export type Spot = readonly [number, number];
-export const CENTRE: Spot = [0.5, 0.5];
-
-export interface PictureProps {
+export interface PictureProps extends Probing {
   picture: Picture;
   label: string;
   /** Whether it was made from a smaller copy of the input. */
   preview?: boolean | undefined;
-  /** The pixel to read out. */
-  probe: Spot;
-  onProbe: (spot: Spot) => void;
+  /** The picture whose outline it is fitted into, so that a change of its own shape does not move the page. */
+  frame?: Picture | undefined;
   /** Called throughout a drag; `begins` is true the first time. Shift and an arrow key make a short drag. */
   onDrag?: ((from: Spot, to: Spot, begins: boolean) => void) | undefined;
   /** Stands beside the readout. */
@@ -43,7 +40,8 @@ function Overview({ picture, rows, columns }: { picture: Picture; rows: number; 
 }
 
 /** A picture on a canvas, with a loupe and the values of the pixel under the pointer. */
-export function PictureCanvas({ picture, label, preview, probe, onProbe, onDrag, children }: PictureProps) {
+export function PictureCanvas(props: PictureProps) {
+  const { picture, frame = picture, label, preview, probe, onProbe, onDrag, children } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   const lens = useRef<HTMLCanvasElement>(null);
   const drag = useRef<{ from: Spot; begins: boolean } | null>(null);
@@ -96,29 +94,40 @@ export function PictureCanvas({ picture, label, preview, probe, onProbe, onDrag,
   const channels = range(Math.ceil(picture.data.length / area)).map((plane) => plane * area + y * width + x);
   return (
     <>
-      <div
-        class="picture"
-        style={{ '--aspect': width / height }}
-        data-brush={onDrag && ''}
-        data-fine={picture.period && ''}
-      >
-        <canvas
-          ref={canvas}
-          class={hasLoupe ? undefined : 'pixelated'}
-          width={width}
-          height={height}
-          role="img"
-          aria-label={label}
-          tabIndex={0}
-          onPointerDown={press}
-          onPointerMove={move}
-          onLostPointerCapture={() => (drag.current = null)}
-          onKeyDown={walk}
-        />
-        {rows * columns > 1 && <Overview {...{ picture, rows, columns }} />}
-        {preview && <span class="preview">Preview, from a smaller copy</span>}
-        <i class="probe" style={{ left: `${(100 * (x + 0.5)) / width}%`, top: `${(100 * (y + 0.5)) / height}%` }} />
-        {hasLoupe && <canvas ref={lens} class="loupe" width={LOUPE_PIXELS} height={LOUPE_PIXELS} aria-hidden="true" />}
+      <div class="frame" style={{ '--frame': frame.width / frame.height }}>
+        <div
+          class="picture"
+          style={{ '--aspect': width / height }}
+          data-brush={onDrag && ''}
+          data-fine={picture.period && ''}
+        >
+          <canvas
+            ref={canvas}
+            class={hasLoupe ? undefined : 'pixelated'}
+            width={width}
+            height={height}
+            role="img"
+            aria-label={label}
+            tabIndex={0}
+            onPointerDown={press}
+            onPointerMove={move}
+            onLostPointerCapture={() => (drag.current = null)}
+            onKeyDown={walk}
+          />
+          {rows * columns > 1 && <Overview {...{ picture, rows, columns }} />}
+          {preview && <span class="preview">Preview, from a smaller copy</span>}
+          <i class="probe" style={{ left: `${(100 * (x + 0.5)) / width}%`, top: `${(100 * (y + 0.5)) / height}%` }} />
+          {hasLoupe && (
+            <canvas
+              ref={lens}
+              class="loupe"
+              data-aside={probe[0] > 0.7 && probe[1] > 0.5 ? '' : undefined}
+              width={LOUPE_PIXELS}
+              height={LOUPE_PIXELS}
+              aria-hidden="true"
+            />
+          )}
+        </div>
       </div>
       <div class="under-picture">
         <p class="readout">

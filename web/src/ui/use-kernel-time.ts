@@ -12,10 +12,10 @@ const BATCH_MS = 4;
  * The median time of a small call, or `undefined` until it is known. It is measured once `run` has stopped changing, in
  * batches too short to hold up a frame. A number is a time that was measured elsewhere.
  */
-export function useKernelTime(run: number | (() => unknown)): number | undefined {
+export function useKernelTime(run: number | undefined | (() => unknown)): number | undefined {
   const [measured, setMeasured] = useState<{ run: unknown; milliseconds: number }>();
   useEffect(() => {
-    if (typeof run === 'number') return undefined;
+    if (typeof run !== 'function') return undefined;
     const warmUps = measured ? WARM_UPS : FIRST_WARM_UPS;
     const times: number[] = [];
     const batch = (): void => {
@@ -26,6 +26,6 @@ export function useKernelTime(run: number | (() => unknown)): number | undefined
     let timer = setTimeout(batch, SETTLE_MS);
     return () => clearTimeout(timer);
   }, [run]);
-  if (typeof run === 'number') return run;
+  if (typeof run !== 'function') return run;
   return measured?.run === run ? measured.milliseconds : undefined;
 }

@@ -1,13 +1,15 @@
-import { reshape, scope, type Tensor } from 'kernlet';
+import { reshape, type Tensor } from 'kernlet';
 import { columnsOf, countOf, rowsOf } from '../data/cells';
 import { difference } from '../data/difference';
 import { formatShape, messageOf } from '../data/format';
 import { finiteExtent, paint, type Picture } from '../data/picture';
 import type { Source } from '../data/sources';
-import { meanTime, median, timeOnce, type Timed } from '../data/timing';
+import { peakOf, type Spot } from '../data/spots';
+import { timeOnce } from '../data/timing';
 import type { Side } from '../state/use-page-state';
 import { floatsOf, loadPhoto, reducedPhoto, type Photo } from './photos';
 import { JobError } from './protocol';
+import { firstRuns, timeSteadily, type Stopwatch } from './stopwatch';
 
 /** What one set of options makes of a photo. */
 export interface Rendering {
@@ -24,9 +26,16 @@ export interface Rendering {
 export interface Comparison<R extends Rendering = Rendering> {
   /** Whether all of it was made from a smaller copy of the source. */
   readonly preview: boolean;
+  /** Whether its kernel ran for the first time, so that the times are of code that is not yet optimised. */
+  readonly cold: boolean;
   readonly a: R;
   readonly b?: R;
-  readonly difference?: { readonly picture: Picture; readonly largest: number; readonly cropped: boolean };
+  readonly difference?: {
+    readonly picture: Picture;
+    readonly largest: number;
+    readonly cropped: boolean;
+    readonly peak: Spot | undefined;
+  };
 }
 
 export interface ComparisonRequest<S> {
@@ -49,23 +58,6 @@ export function checkDrawable(shape: readonly number[]): void {
   }
 }
 
-/** Times one call of the library. Use it in a scope, so that copying the result out is not counted. */
-export type Stopwatch = <T>(run: () => T) => Timed<T>;
-
-const REPEAT_MS = 40;
-const MAX_BATCHES = 7;
-const BATCH_MS = 3;
-
-/** One reading is mostly noise, so a call is repeated for a moment. A long one is not. */
-const timeSteadily: Stopwatch = (run) => {
-  const end = performance.now() + REPEAT_MS;
-  const { value, milliseconds } = timeOnce(run);
-  const again = (): void => scope(() => void run());
-  const times: number[] = [];
-  while (times.length < MAX_BATCHES && performance.now() < end) times.push(meanTime(again, BATCH_MS));
-  return { value, milliseconds: times.length > 0 ? median(times) : milliseconds };
-};
-
 /** A copy in WebAssembly memory, which the calls of the open scope read in place. */
 export const scoped = (values: Tensor): Tensor => reshape(values, values.shape);
 
@@ -86,7 +78,7 @@ function compare(a: Rendering, b: Rendering): NonNullable<Comparison['difference
   }
   const picture = paint({ shape: shape.slice(-2), data }, 'magma', [0, finiteExtent(data)[1]]);
   const { period } = a.picture;
-  return { picture: period ? { ...picture, period } : picture, largest, cropped };
+  return { picture: period ? { ...picture, period } : picture, largest, cropped, peak: peakOf(picture) };
 }
 
 /** Paints a heat map again, on a scale that holds the other's values too. A photo keeps its colours. */
@@ -104,27 +96,25 @@ const COMPARED_PREVIEW_SIDE = 320;
  * A job that loads its source, renders one or two sets of options, and compares them. In a drag, `reduce` gives an input
  * whose result is about `side` pixels long.
  */
-export function comparisonJob<Input, S, R extends Rendering>(
+export function comparisonJob<Input, S extends object, R extends Rendering>(
   load: (source: Source) => Promise<Input>,
   reduce: (input: Input, side: number, settings: S) => Input,
   render: (input: Input, settings: S, time: Stopwatch) => R,
 ): (request: ComparisonRequest<S>) => Promise<Comparison<R>> {
-  let warm = false;
+  const isFirst = firstRuns();
   const answer = (input: Input, request: ComparisonRequest<S>, preview: boolean): Comparison<R> => {
-    const renderSide = (settings: S, side: Side, time: Stopwatch = timeOnce): R => {
+    const renderSide = (settings: S, side: Side): R => {
       try {
-        return render(input, settings, time);
+        return render(input, settings, request.dragging ? timeOnce : timeSteadily);
       } catch (error) {
         throw new JobError(messageOf(error), side);
       }
     };
-    // The first call also compiles the kernel, which would be shown as its time.
-    if (!warm) renderSide(request.a, 'a');
-    warm = true;
-    const a = renderSide(request.a, 'a', request.dragging ? timeOnce : timeSteadily);
-    if (!request.b) return { preview, a };
-    const b = renderSide(request.b, 'b');
-    return { preview, a: onCommonScale(a, b), b: onCommonScale(b, a), difference: compare(a, b) };
+    const a = renderSide(request.a, 'a');
+    const b = request.b && renderSide(request.b, 'b');
+    const cold = !request.dragging && [request.a, request.b ?? request.a].map(isFirst).includes(true);
+    if (!b) return { preview, cold, a };
+    return { preview, cold, a: onCommonScale(a, b), b: onCommonScale(b, a), difference: compare(a, b) };
   };
   return async (request) => {
     const whole = await load(request.source);
@@ -140,7 +130,7 @@ export function comparisonJob<Input, S, R extends Rendering>(
   };
 }
 
-export function photoJob<S>(render: (photo: Photo, settings: S, time: Stopwatch) => Rendering) {
+export function photoJob<S extends object>(render: (photo: Photo, settings: S, time: Stopwatch) => Rendering) {
   return comparisonJob(loadPhoto, reducedPhoto, render);
 }
 

@@ -59,12 +59,25 @@ export function useJob<Name extends JobName>(name: Name, input: JobInput<Name>):
   return { output: done.output, error: done.error, busy: done.key !== key };
 }
 
-/** As `useJob`, for a job that can answer with a preview. It is told of a drag, and run again when that pauses. */
+/** Time for the browser to optimise a kernel that has just run for the first time. */
+const OPTIMISE_MS = 250;
+
+/**
+ * As `useJob`, for a job that can answer with a preview. It is told of a drag, and run again when that pauses. A `cold`
+ * answer is shown at once, and asked for again to get a true time.
+ */
 export function useDraggedJob<Name extends JobName>(
   name: Name,
   input: JobInput<Name> & object,
 ): JobState<JobOutput<Name>> {
   const dragging = useDragging(keyOf(input));
-  const job = useJob(name, { ...input, dragging });
-  return { ...job, busy: job.busy || dragging };
+  const [round, setRound] = useState(0);
+  const job = useJob(name, { ...input, dragging, round });
+  const output: unknown = job.output;
+  const cold = !job.error && output instanceof Object && 'cold' in output && output.cold === true;
+  useLayoutEffect(() => {
+    const timer = cold ? setTimeout(() => setRound(round + 1), OPTIMISE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [output]);
+  return { ...job, busy: job.busy || dragging || cold };
 }

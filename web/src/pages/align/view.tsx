@@ -1,5 +1,4 @@
 import { dot, line } from '@observablehq/plot';
-import { useState } from 'preact/hooks';
 import { useReported, type ViewProps } from '../../app/page';
 import { formatNumber } from '../../data/format';
 import { sourceOf } from '../../data/sources';
@@ -7,8 +6,9 @@ import { ColourScale } from '../../ui/colour-scale';
 import { DescentButtons, LossFigure, statusOf, stepAxis, stepOf } from '../../ui/descent';
 import { Card, Facts, Figure } from '../../ui/layout';
 import { Placeholder, SourcePicker } from '../../ui/photo-card';
-import { CENTRE, PictureCanvas } from '../../ui/picture';
+import { PictureCanvas } from '../../ui/picture';
 import { INK, Plot } from '../../ui/plot';
+import { useProbe, type Subject } from '../../ui/use-probe';
 import type { JobOutput } from '../../worker/client';
 import { useJob } from '../../worker/use-job';
 import type { Misalignment } from './job';
@@ -53,8 +53,8 @@ function ErrorFigure({ aligned, truth }: { aligned: Aligned; truth: Misalignment
   );
 }
 
-function Alignment({ aligned, truth }: { aligned: Aligned; truth: Misalignment }) {
-  const [probe, onProbe] = useState(CENTRE);
+function Alignment({ aligned, truth, subject }: { aligned: Aligned; truth: Misalignment; subject: Subject }) {
+  const probing = useProbe(subject, aligned.pictures.target);
   const { point, loss } = aligned.current;
   const [angle = 0, x = 0, y = 0] = point;
   const missed = aligned.converged && errorsOf(point, truth).some(({ error }) => Math.abs(error) > NEAR_ENOUGH);
@@ -63,7 +63,7 @@ function Alignment({ aligned, truth }: { aligned: Aligned; truth: Misalignment }
       <div class="pictures alignment">
         {Object.entries(aligned.pictures).map(([label, picture]) => (
           <Figure key={label} title={label} shape={picture.shape}>
-            <PictureCanvas {...{ picture, label, probe, onProbe }} />
+            <PictureCanvas {...{ picture, label, ...probing }} />
           </Figure>
         ))}
       </div>
@@ -102,7 +102,11 @@ export function AlignView(props: ViewProps<AlignSettings>) {
           </>
         }
       >
-        {output ? <Alignment aligned={output} truth={settings} /> : <Placeholder job={job} />}
+        {output ? (
+          <Alignment subject={{ name: source.url, ready: !job.busy }} aligned={output} truth={settings} />
+        ) : (
+          <Placeholder job={job} />
+        )}
         <p class="credit">{source.credit}</p>
       </Card>
       {output && (

@@ -1,7 +1,7 @@
 import { useReported, type ViewProps } from '../../app/page';
 import { sourceOf } from '../../data/sources';
+import type { Spot } from '../../data/spots';
 import { PhotoCard } from '../../ui/photo-card';
-import type { Spot } from '../../ui/picture';
 import { useDraggedJob } from '../../worker/use-job';
 import { MAX_STROKES } from './fields';
 import type { GridSampleSettings } from './settings';

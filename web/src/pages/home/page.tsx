@@ -1,8 +1,9 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { culprit } from '../../app/options-panel';
 import { useComparison } from '../../app/photo-view';
 import { useFiles } from '../../app/use-files';
 import { formatShape, formatTime } from '../../data/format';
+import type { Picture } from '../../data/picture';
 import { OWN, sourceOf } from '../../data/sources';
 import { sourceField, type Field } from '../../state/fields';
 import { usePageState, type PageStore } from '../../state/use-page-state';
@@ -11,19 +12,22 @@ import { Control, ErrorText } from '../../ui/control';
 import { FileButton } from '../../ui/inputs';
 import { Facts } from '../../ui/layout';
 import { Placeholder, SourcePicker } from '../../ui/photo-card';
-import { CENTRE, PictureCanvas, type PictureProps } from '../../ui/picture';
-import { useJob } from '../../worker/use-job';
+import { PictureCanvas } from '../../ui/picture';
+import { useProbe, type Probing } from '../../ui/use-probe';
+import { useJob, type JobState } from '../../worker/use-job';
 import { homeFormat, namesOf, OPERATORS, type HomeSettings, type OperatorSummary } from './cards';
 
 interface TileProps {
   store: PageStore<HomeSettings>;
-  probing: Pick<PictureProps, 'probe' | 'onProbe'>;
+  original: JobState<Picture>;
+  probing: Probing;
 }
 
 function OperatorTile({
   operator,
   fields,
   store,
+  original,
   probing,
 }: TileProps & { operator: OperatorSummary; fields: readonly Field[] }) {
   const settings = store.state.a;
@@ -51,8 +55,9 @@ function OperatorTile({
       </h2>
       <p class="hint">{operator.about}</p>
       {result ? (
-        <>
+        <div class="tile-result">
           <PictureCanvas
+            frame={original.output}
             picture={result.picture}
             label={`Result of ${operator.title}`}
             preview={job.output.preview}
@@ -64,10 +69,10 @@ function OperatorTile({
             facts={{
               shape: formatShape(result.picture.shape),
               mean: result.picture.mean,
-              'kernel time': formatTime(result.milliseconds),
+              'kernel time': formatTime(job.output.cold ? undefined : result.milliseconds),
             }}
           />
-        </>
+        </div>
       ) : (
         <Placeholder job={job} />
       )}
@@ -84,20 +89,19 @@ function OperatorTile({
   );
 }
 
-function PhotoTile({ store, probing }: TileProps) {
+function PhotoTile({ store, original: job, probing }: TileProps) {
   const { photo } = store.state.a;
   const source = sourceOf('photo', photo);
-  const job = useJob('originalPhoto', source);
   const openFile = useFiles({ kind: 'photo', fitsGrid: () => false, onOpened: () => store.set({ photo: OWN }) });
   return (
     <section class="card tile" aria-label="The input" data-busy={job.busy ? '' : undefined}>
       <h2>The input</h2>
       <p class="hint">Pick a photo, or drop your own anywhere on the page.</p>
       {job.output ? (
-        <>
+        <div class="tile-result">
           <PictureCanvas picture={job.output} label="The input photo" {...probing} />
           <Facts facts={{ shape: formatShape(job.output.shape), type: 'float32' }} />
-        </>
+        </div>
       ) : (
         <Placeholder job={job} />
       )}
@@ -114,8 +118,10 @@ function PhotoTile({ store, probing }: TileProps) {
 export function HomePage() {
   const format = useMemo(() => homeFormat(sourceField('photo', 'chelsea')), []);
   const store = usePageState(format);
-  const [probe, onProbe] = useState(CENTRE);
-  const shared = { store, probing: { probe, onProbe } };
+  const source = sourceOf('photo', store.state.a.photo);
+  const original = useJob('originalPhoto', source);
+  const probing = useProbe({ name: source.url, ready: !original.busy }, original.output);
+  const shared = { store, original, probing };
   return (
     <div class="home">
       <header class="hero">

@@ -2,8 +2,9 @@ import { dot, line, rectY, ruleY } from '@observablehq/plot';
 import { useReported, type ViewProps } from '../../app/page';
 import { formatCount, formatNumber } from '../../data/format';
 import { sourceOf } from '../../data/sources';
+import type { Side } from '../../state/use-page-state';
 import { Card, Facts, Figure } from '../../ui/layout';
-import { Pictures, Placeholder, SourcePicker } from '../../ui/photo-card';
+import { Pictures, Placeholder, sideOf, SourcePicker } from '../../ui/photo-card';
 import { dashed, INK, Plot } from '../../ui/plot';
 import { SavePicture } from '../../ui/save';
 import type { JobOutput } from '../../worker/client';
@@ -12,11 +13,13 @@ import type { PoissonSettings } from './settings';
 
 const OVERDISPERSED = 1.5;
 
-function CountPlots({ scored: { a, b } }: { scored: JobOutput<'scoreCounts'> }) {
+function CountPlots({ scored, side }: { scored: JobOutput<'scoreCounts'>; side: Side }) {
+  const { a, b } = scored;
+  const chosen = sideOf(scored, side);
   const sides = [{ ...a, ink: INK.main }, ...(b ? [{ ...b, ink: INK.second }] : [])];
   const names: Record<string, string> = b ? { A: INK.main, B: INK.second } : { 'Poisson at this prediction': INK.main };
   const { rows, mean, variance } = a.data;
-  const reduction = a.reduction !== 'none' && a.reduction;
+  const reduction = chosen.reduction !== 'none' && chosen.reduction;
   return (
     <>
       <div class="plot-pair">
@@ -78,7 +81,7 @@ function CountPlots({ scored: { a, b } }: { scored: JobOutput<'scoreCounts'> }) 
       <footer>
         <Facts
           facts={{
-            ...(reduction && { [`loss (${reduction})`]: a.current.loss }),
+            ...(reduction && { [`loss (${reduction})`]: chosen.current.loss }),
             rows: formatCount(rows),
             'mean count': mean,
             variance,
@@ -91,7 +94,7 @@ function CountPlots({ scored: { a, b } }: { scored: JobOutput<'scoreCounts'> }) 
 }
 
 export function CountsView(props: ViewProps<PoissonSettings>) {
-  const { a, b, set } = props;
+  const { a, b, side, set } = props;
   const source = sourceOf('counts', a.counts);
   const job = useReported(props, useDraggedJob('scoreCounts', { source, a, b }));
   const { output } = job;
@@ -99,20 +102,22 @@ export function CountsView(props: ViewProps<PoissonSettings>) {
     <>
       <Card
         title="On real counts"
+        side="switch"
         hint="One prediction for every row. The loss is lowest where the rate is the mean count."
         busy={job.busy}
         actions={<SourcePicker kind="counts" value={a.counts} onChange={(counts) => set({ counts })} />}
       >
-        {output ? <CountPlots scored={output} /> : <Placeholder job={job} />}
+        {output ? <CountPlots scored={output} side={side} /> : <Placeholder job={job} />}
         <p class="credit">{source.credit}</p>
       </Card>
       {output && (
         <Card
           title="Every row’s loss"
+          side="tag"
           hint="One pixel for each row, in reading order, before the reduction."
-          actions={<SavePicture name="poisson-loss" picture={output.a.picture} disabled={output.preview} />}
+          actions={<SavePicture name="poisson-loss" picture={sideOf(output, side).picture} disabled={output.preview} />}
         >
-          <Pictures comparison={output} title="losses" />
+          <Pictures comparison={output} title="losses" subject={{ name: source.url, ready: !job.busy }} />
         </Card>
       )}
     </>

@@ -4,8 +4,9 @@ import { columnsOf, range, rowsOf } from '../../data/cells';
 import { formatCount } from '../../data/format';
 import { meanOf, paint } from '../../data/picture';
 import type { Source } from '../../data/sources';
-import { comparisonJob, photoJob, scoped, type Stopwatch } from '../../worker/photo-job';
+import { comparisonJob, photoJob, scoped } from '../../worker/photo-job';
 import { fetchSource, floatsOf, isNpy, loadPhoto, perPhoto, readArray, reducedPhoto } from '../../worker/photos';
+import type { Stopwatch } from '../../worker/stopwatch';
 import { inputsAround, logFactorial } from './reference';
 import { lossOptions, type CountsSettings } from './settings';
 

@@ -7,6 +7,7 @@ import { timeOnce } from '../../data/timing';
 import { fetchSource, floatsOf, loadPhoto } from '../../worker/photos';
 import { keepLatest } from '../../worker/replay';
 import { paintRgb, rgbOf } from '../../worker/rgb';
+import { firstRuns } from '../../worker/stopwatch';
 
 export type Framing = Readonly<{ shrinkFirst: boolean; window: number; across: number; down: number }>;
 
@@ -53,6 +54,8 @@ function psnr(image: Floats, truth: Floats): number {
 
 type Request = Framing & Readonly<{ source: Source; model: Source; dragging?: boolean }>;
 
+const isFirst = firstRuns();
+
 export async function enlargePhoto({ source, model, dragging, ...framing }: Request) {
   const weights = await loadModel(model);
   const photo = await loadPhoto(source);
@@ -73,6 +76,7 @@ export async function enlargePhoto({ source, model, dragging, ...framing }: Requ
     },
     scores: framing.shrinkFirst ? { network: psnr(network, part), plain: psnr(plain, part) } : undefined,
     preview,
+    cold: !dragging && isFirst({}),
     milliseconds: timed.milliseconds,
   };
 }

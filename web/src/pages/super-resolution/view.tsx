@@ -1,11 +1,11 @@
-import { useState } from 'preact/hooks';
 import { useReported, type ViewProps } from '../../app/page';
 import { formatTime } from '../../data/format';
 import { sourceOf, type Source } from '../../data/sources';
 import { Card, Facts, Figure } from '../../ui/layout';
 import { Placeholder, SourcePicker } from '../../ui/photo-card';
-import { CENTRE, PictureCanvas } from '../../ui/picture';
+import { PictureCanvas } from '../../ui/picture';
 import { SavePicture } from '../../ui/save';
+import { useProbe, type Subject } from '../../ui/use-probe';
 import type { JobOutput } from '../../worker/client';
 import { useDraggedJob } from '../../worker/use-job';
 import type { Framing } from './job';
@@ -24,12 +24,9 @@ const CAVEATS: Readonly<Record<string, string>> = {
 
 const decibels = (value: number): string => `${value.toFixed(2).replace('-', '−')} dB`;
 
-function Enlargements({
-  enlarged: { pictures, scores, milliseconds, preview },
-}: {
-  enlarged: JobOutput<'enlargePhoto'>;
-}) {
-  const [probe, onProbe] = useState(CENTRE);
+function Enlargements({ enlarged, subject }: { enlarged: JobOutput<'enlargePhoto'>; subject: Subject }) {
+  const { pictures, scores, milliseconds, preview, cold } = enlarged;
+  const probing = useProbe(subject, pictures.FSRCNN);
   const quality = scores && {
     'FSRCNN PSNR': decibels(scores.network),
     'bicubic PSNR': decibels(scores.plain),
@@ -37,11 +34,11 @@ function Enlargements({
   };
   return (
     <>
-      <Facts facts={{ ...quality, 'kernel time': formatTime(milliseconds) }} />
+      <Facts facts={{ ...quality, 'kernel time': formatTime(cold ? undefined : milliseconds) }} />
       <div class="pictures">
         {Object.entries(pictures).map(([label, picture]) => (
           <Figure key={label} title={label} shape={picture.shape}>
-            <PictureCanvas {...{ picture, label, preview, probe, onProbe }} />
+            <PictureCanvas {...{ picture, label, preview, ...probing }} />
           </Figure>
         ))}
       </div>
@@ -66,7 +63,11 @@ export function EnlargeView(props: ViewProps<EnlargeSettings>) {
         </>
       }
     >
-      {output ? <Enlargements enlarged={output} /> : <Placeholder job={job} />}
+      {output ? (
+        <Enlargements enlarged={output} subject={{ name: source.url, ready: !job.busy }} />
+      ) : (
+        <Placeholder job={job} />
+      )}
       <p class="credit">{[source.credit, CAVEATS[photo]].filter(Boolean).join('. ')}</p>
     </Card>
   );
