@@ -1,6 +1,6 @@
 import type { ComponentType } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { CodeCard } from '../code/code-card';
+import { CodeCard, type CodeCardProps } from '../code/code-card';
 import { RecipeCard } from '../code/recipe-card';
 import type { Snippets } from '../code/torch-call';
 import { MAX_SIDE, type Cells } from '../data/cells';
@@ -27,17 +27,15 @@ interface CodeProps<S> {
   settings: S;
   fallback: S;
   write: (settings: S) => Snippets;
-  borrowed: boolean;
+  subject: CodeCardProps['subject'];
 }
 
-function Code<S>({ settings, fallback, write, borrowed }: CodeProps<S>) {
+function Code<S>({ settings, fallback, write, subject }: CodeProps<S>) {
   // Writing and colouring the code would cost a drag its frames.
   const dragging = useDragging(settings);
   const settled = useRef(settings);
   if (!dragging) settled.current = settings;
-  return (
-    <CodeCard snippets={useLastGood(settled.current, fallback, write).result} borrowed={borrowed} busy={dragging} />
-  );
+  return <CodeCard snippets={useLastGood(settled.current, fallback, write).result} subject={subject} busy={dragging} />;
 }
 
 function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> }) {
@@ -118,7 +116,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
               settings={side === 'b' && b ? b : a}
               fallback={fallback}
               write={snippets}
-              borrowed={view === page.source}
+              subject={view !== page.source ? 'shown' : snippets === page.snippets ? 'borrowed' : 'standIn'}
             />
           )}
         </SideContext.Provider>

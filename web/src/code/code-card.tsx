@@ -14,24 +14,27 @@ const LANGUAGES: readonly { id: Language; label: string }[] = [
 /** Kept from page to page. */
 const language = signal<Language>('javascript');
 
-interface CodeCardProps {
+/** By what the code computes. */
+const HINTS = {
+  shown: 'These options on the small numbers. The Python asserts the result shown.',
+  borrowed: 'The call of the Numbers tab, with the options that both tabs share. The Python asserts its result.',
+  standIn:
+    'What made this picture, with a few numbers in place of the photo. The Python asserts Kernlet’s result for them.',
+};
+
+export interface CodeCardProps {
   snippets: Snippets;
-  /** Whether it is another tab's code. */
-  borrowed: boolean;
+  subject: keyof typeof HINTS;
   /** Whether the code is behind the options. */
   busy: boolean;
 }
 
-export function CodeCard({ snippets, borrowed, busy }: CodeCardProps) {
+export function CodeCard({ snippets, subject, busy }: CodeCardProps) {
   const code = snippets[language.value];
   return (
     <Card
       title="Take the code"
-      hint={
-        borrowed
-          ? 'The call of the Numbers tab, with the options that both tabs share. The Python asserts its result.'
-          : 'These options on the small numbers. The Python asserts the result shown.'
-      }
+      hint={HINTS[subject]}
       busy={busy}
       side="switch"
       actions={

@@ -55,10 +55,12 @@ export function flatStatement(before: string, values: Values, spell: Speller, af
   return before + rowsIn(values, spell).join(`,\n${' '.repeat(before.length)}`) + after;
 }
 
+const HEADERS = { algorithm: /std::(min|max)/, cmath: /NAN|INFINITY|std::(pow|cos)/, cstdio: /std::printf/ };
+
 /** A whole C++ program around `body`, whose lines are already indented. */
 export function cppProgram(body: readonly string[], preamble: readonly string[] = []): string {
-  const headers = [...(/NAN|INFINITY/.test(body.join()) ? ['cmath'] : []), 'cstdio'].map(
-    (name) => `#include <${name}>`,
+  const headers = Object.entries(HEADERS).flatMap(([name, use]) =>
+    use.test(body.join()) ? [`#include <${name}>`] : [],
   );
   return ['#include <kernlet/kernlet.h>', '', ...headers, '', ...preamble, 'int main() {', ...body, '}'].join('\n');
 }

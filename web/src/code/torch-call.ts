@@ -1,116 +1,55 @@
-import type { Values } from '../data/cells';
-import { optionsOf, type Value } from '../state/fields';
-import { cppProgram, flatStatement, floatSpeller, nestedStatement, numberLiteral, type Language } from './literals';
-import { stepsOf, type Call, type Program, type Steps } from './program';
+import { cppProgram, type Language } from './literals';
+import { stepsOf, type Program, type Steps } from './program';
+import {
+  CPP_PREAMBLE,
+  cppCall,
+  cppPrint,
+  cppTensor,
+  javascriptCall,
+  javascriptPrint,
+  javascriptTensor,
+  pythonCall,
+  pythonCheck,
+  pythonProgram,
+  pythonTensor,
+} from './statements';
 
 export type Snippets = Readonly<Record<Language, string>>;
 
-const LINE = 100;
-const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-
-const SYNTAX: Record<Language, { list: string; none: string }> = {
-  javascript: { list: '[]', none: 'null' },
-  cpp: { list: '{}', none: 'std::nullopt' },
-  python: { list: '()', none: 'None' },
-};
-
-function valueLiteral(value: Value, language: Language): string {
-  const { list, none } = SYNTAX[language];
-  if (value === null) return none;
-  if (typeof value === 'number') return numberLiteral(value, language);
-  if (typeof value === 'string') return language === 'python' ? `"${value}"` : `'${value}'`;
-  if (typeof value === 'boolean') return language === 'python' ? (value ? 'True' : 'False') : String(value);
-  if ('shape' in value) throw new TypeError('A tensor is passed by name.');
-  const [first] = value;
-  if (value.length === 2 && typeof first === 'number' && first === value[1]) return String(first);
-  return list.charAt(0) + value.map((side) => valueLiteral(side, language)).join(', ') + list.charAt(1);
-}
-
-/** The name and value of each option that is set, as `language` writes them. */
-function optionTexts({ optionsClass, options }: Call, language: Language): [string, string][] {
-  return optionsOf(optionsClass).flatMap(({ name, cppName, type, choices }): [string, string][] => {
-    const value = options[name] ?? null;
-    const key = language === 'javascript' ? name : cppName;
-    if (value === null) return [];
-    if (type === 'tensor') return [[key, name]];
-    const choice = language === 'cpp' ? choices?.find((candidate) => candidate.name === value) : undefined;
-    return [[key, choice ? `kernlet::${choice.cppName}` : valueLiteral(value, language)]];
-  });
-}
-
-/** The first of `layouts` that fits a line, or else the last. */
-const fitting = (...layouts: string[]): string => layouts.find(({ length }) => length <= LINE) ?? layouts.at(-1) ?? '';
-const binding = ({ results }: Call, open: string, close: string): string =>
-  results.length > 1 ? open + results.join(', ') + close : results.join();
-
 function javascript({ tensors, calls, printed }: Steps): string {
-  const statement = (call: Call): string => {
-    const head = `const ${binding(call, '{ ', ' }')} = ${call.name}(${call.tensors.join(', ')}, {`;
-    const options = optionTexts(call, 'javascript').map(([key, text]) => (key === text ? key : `${key}: ${text}`));
-    return fitting(`${head} ${options.join(', ')} });`, `${head}\n  ${options.join(',\n  ')},\n});`);
-  };
   return [
     `import { init, tensor, ${calls.map(({ name }) => name).join(', ')} } from 'kernlet';`,
     '',
     'await init();',
-    ...Object.entries(tensors).map(([name, values]) =>
-      nestedStatement(`const ${name} = tensor(`, values, floatSpeller('javascript'), ');'),
-    ),
-    ...calls.map(statement),
-    ...printed.map((result) => `console.log(${result}.data.join(' '));`),
+    ...Object.entries(tensors).map(([name, values]) => javascriptTensor(name, values)),
+    ...calls.map(javascriptCall),
+    ...printed.map(javascriptPrint),
   ].join('\n');
 }
 
 function cpp({ tensors, calls, printed }: Steps): string {
-  const statement = (call: Call): string => {
-    const head = `  const auto ${snakeCase(binding(call, '[', ']'))} = F::${snakeCase(call.name)}(`;
-    const start = `${snakeCase(call.tensors.join(', '))}, F::${call.optionsClass.replace(/(Func)?Options$/, 'FuncOptions')}()`;
-    const setters = optionTexts(call, 'cpp').map(([key, text]) => `.${key}(${text})`);
-    return fitting(`${head}${start}${setters.join('')});`, `${head}${[start, ...setters].join('\n      ')});`);
-  };
-  const declare = ([name, values]: [string, Values]): string =>
-    flatStatement(
-      `  const auto ${snakeCase(name)} = kernlet::tensor({`,
-      values,
-      floatSpeller('cpp'),
-      `}, {${values.shape.join(', ')}});`,
-    );
-  const prints = printed.map(
-    (result) => `  for (const float value : ${snakeCase(result)}.data<float>()) std::printf("%g ", value);`,
-  );
-  const body = [...Object.entries(tensors).map(declare), ...calls.map(statement), prints.join('\n  std::puts("");\n')];
-  return cppProgram(body, ['namespace F = kernlet::nn::functional;', '']);
+  const body = [
+    ...Object.entries(tensors).map(([name, values]) => cppTensor(name, values)),
+    ...calls.map(cppCall),
+    printed.map(cppPrint).join('\n  std::puts("");\n'),
+  ];
+  return cppProgram(body, CPP_PREAMBLE);
 }
 
 function python({ tensors, calls, expected, backward }: Program): string {
-  const statement = (call: Call): string => {
-    const name = call.name.replace(/WithIndices$/, '');
-    const keywords = optionTexts(call, 'python').map(([key, text]) => `${key}=${text}`);
-    const parts = [...call.tensors, ...keywords, ...(name === call.name ? [] : ['return_indices=True'])];
-    const head = `${binding(call, '', '')} = F.${snakeCase(name)}(`;
-    return fitting(`${head}${parts.join(', ')})`, `${head}\n    ${parts.join(', ')}\n)`);
-  };
-  const declare = (name: string, values: Values, more = ''): string =>
-    nestedStatement(`${name} = torch.tensor(`, values, floatSpeller('python'), `, dtype=torch.float32${more})`);
-  const check = (result: string, shown: Values): string[] => [
-    '',
-    declare('shown', shown),
-    `torch.testing.assert_close(${result}, shown, rtol=1e-5, atol=1e-5, equal_nan=True)`,
-  ];
   const gradients = Object.entries(backward?.expected ?? {});
   const ending = backward
     ? [
-        declare('grad_output', backward.gradOutput),
+        pythonTensor('grad_output', backward.gradOutput),
         `gradients = torch.autograd.grad(output, [${gradients.map(([name]) => name).join(', ')}], grad_output)`,
-        ...gradients.flatMap(([, shown], index) => check(`gradients[${index}]`, shown)),
+        ...gradients.flatMap(([, shown], index) => pythonCheck(`gradients[${index}]`, shown)),
       ]
-    : check('output', expected);
-  const body = [
-    ...Object.entries(tensors).map(([name, values]) => declare(name, values, backward && ', requires_grad=True')),
-    ...calls.map(statement),
+    : pythonCheck('output', expected);
+  return pythonProgram([
+    ...Object.entries(tensors).map(([name, values]) => pythonTensor(name, values, backward && ', requires_grad=True')),
+    ...calls.map(pythonCall),
     ...ending,
-  ].join('\n');
-  return `${body.includes('math.') ? 'import math\n' : ''}import torch\nimport torch.nn.functional as F\n\n${body}`;
+  ]);
 }
 
 /** A program of operators that PyTorch has, in each language. */

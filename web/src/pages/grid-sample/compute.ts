@@ -24,15 +24,17 @@ export function sampleNumbers(settings: GridSampleSettings) {
 
 export type Sampled = ReturnType<typeof sampleNumbers>;
 
+export const samplingCall = (settings: GridSampleSettings): Call => ({
+  results: ['output'],
+  name: 'gridSample',
+  tensors: ['input', 'grid'],
+  optionsClass: 'GridSampleFuncOptions',
+  options: samplerOptions(settings),
+});
+
 export function gridSampleProgram(settings: GridSampleSettings): Program {
-  const { input, grid, options, output } = sampleNumbers(settings);
-  const sample: Call = {
-    results: ['output'],
-    name: 'gridSample',
-    tensors: ['input', 'grid'],
-    optionsClass: 'GridSampleFuncOptions',
-    options,
-  };
+  const { input, grid, output } = sampleNumbers(settings);
+  const sample = samplingCall(settings);
   if (settings.points) return { tensors: { input, grid }, calls: [sample], expected: output };
   const makeGrid: Call = {
     results: ['grid'],

@@ -8,6 +8,7 @@ import { gridSampleGradient } from './gradient';
 import { NumbersView } from './numbers-view';
 import { PhotoView } from './photo-view';
 import type { GridSampleSettings } from './settings';
+import { warpSnippets } from './warp-snippets';
 
 const shapesTheGrid = (name: string): boolean =>
   gridSampleFields().some((field) => field.name === name && field.group === GRID_GROUP);
@@ -20,7 +21,7 @@ export const GridSamplePage = operatorPage<GridSampleSettings>({
   fields: withGradOutput(gridSampleFields),
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
-    { id: 'photo', label: 'Photo', Component: PhotoView },
+    { id: 'photo', label: 'Photo', Component: PhotoView, snippets: warpSnippets },
     gridSampleGradient,
   ],
   takeCells: takeInput,

@@ -11,7 +11,8 @@ const IMAGES = import.meta.glob<string>('../../../../docs/**/*.{png,svg}', {
   eager: true,
 });
 
-export const LICENCES = 'licences';
+const OVERVIEW = 'overview';
+const LICENCES = 'licences';
 const LICENCE_FILES = ['LICENSE', 'THIRD_PARTY_NOTICES.md', 'web/public/samples/CREDITS.md'];
 
 /** Markdown, and the folder that its links start from. */
@@ -22,10 +23,10 @@ export interface Chapter {
 
 export const imageAddress = (file: string): string | undefined => IMAGES[UP + file];
 
-/** The name of the chapter that shows `file`, if one does. The README's is empty. */
+/** The name of the chapter that shows `file`, if one does. */
 export function chapterOf(file: string): string | undefined {
   if (LICENCE_FILES.includes(file)) return LICENCES;
-  if (file === 'README.md') return '';
+  if (file === 'README.md') return OVERVIEW;
   return UP + file in TEXTS ? /^docs\/(.+)\.md$/.exec(file)?.[1] : undefined;
 }
 
@@ -68,6 +69,21 @@ async function licences(): Promise<string> {
 
 export async function loadChapter(name: string): Promise<Chapter> {
   if (name === LICENCES) return { text: await licences(), folder: '' };
-  if (name === '') return { text: await textOf('README.md'), folder: '' };
+  if (name === OVERVIEW) return { text: await textOf('README.md'), folder: '' };
   return { text: await textOf(`docs/${name}.md`), folder: 'docs/' };
+}
+
+export interface Entry {
+  readonly name: string;
+  readonly title: string;
+}
+
+/** Every chapter, in the order and under the titles of the README's table. */
+export async function loadContents(): Promise<Entry[]> {
+  const rows = (await textOf('README.md')).matchAll(/^\| \[(.+?)\]\(docs\/(.+?)\.md\)/gm);
+  return [
+    ...Array.from(rows, ([, title = '', name = '']) => ({ name, title })),
+    { name: OVERVIEW, title: 'About Kernlet' },
+    { name: LICENCES, title: 'Licences and credits' },
+  ];
 }

@@ -1,7 +1,7 @@
 import { Marked } from 'marked';
 import { highlight } from '../../code/highlight';
 import type { Language } from '../../code/literals';
-import { chapterOf, imageAddress, loadChapter } from './chapters';
+import { chapterOf, imageAddress, loadChapter, type Entry } from './chapters';
 
 const LANGUAGES: Readonly<Record<string, Language>> = {
   js: 'javascript',
@@ -17,24 +17,33 @@ const slugOf = (heading: string): string =>
     .replace(/[^\p{L}\p{N} _-]/gu, '')
     .replaceAll(' ', '-');
 
+export interface RenderedChapter {
+  readonly html: string;
+  readonly sections: readonly { readonly anchor: string; readonly title: string }[];
+}
+
 /** A chapter of the manual as HTML, with its links turned into the site's own. */
-export async function renderChapter(name: string): Promise<string> {
+export async function renderChapter(name: string, contents: readonly Entry[]): Promise<RenderedChapter> {
+  const sections: RenderedChapter['sections'][number][] = [];
   const { text, folder } = await loadChapter(name);
   const fileAt = (href: string): string => new URL(href, `file:///${folder}`).pathname.slice(1);
   const marked = new Marked({
     renderer: {
       heading({ tokens, depth, text }) {
+        if (depth === 2) sections.push({ anchor: slugOf(text), title: text.replaceAll('`', '') });
         return `<h${depth} id="${slugOf(text)}">${this.parser.parseInline(tokens)}</h${depth}>`;
       },
       code({ text, lang = '' }) {
         const language = LANGUAGES[lang];
         return language ? `<pre><code>${highlight(text, language)}</code></pre>` : false;
       },
-      link({ href, tokens }) {
+      link({ href, text, tokens }) {
         if (URL.canParse(href)) return false;
         const [path = '', anchor] = href.split('#');
         const chapter = path === '' ? name : chapterOf(fileAt(path));
-        const label = this.parser.parseInline(tokens);
+        // The site has no files, so a link that is named after one takes its chapter's title.
+        const title = /\.md`?$/.test(text) ? contents.find((entry) => entry.name === chapter)?.title : undefined;
+        const label = title ?? this.parser.parseInline(tokens);
         // Source files do not ship with the site.
         if (chapter === undefined) return label;
         return `<a href="#/manual/${chapter}${anchor ? `?at=${anchor}` : ''}">${label}</a>`;
@@ -45,5 +54,5 @@ export async function renderChapter(name: string): Promise<string> {
     },
   });
   // What may scroll sideways must take the keyboard's focus.
-  return marked.parse(text, { async: false }).replace(/<(pre|table)>/g, '<$1 tabindex="0">');
+  return { html: marked.parse(text, { async: false }).replace(/<(pre|table)>/g, '<$1 tabindex="0">'), sections };
 }

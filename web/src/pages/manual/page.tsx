@@ -2,19 +2,28 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../data/format';
 import { address } from '../../state/location';
 import { ErrorText } from '../../ui/control';
+import { loadContents, type Entry } from './chapters';
+import { Contents, Neighbours } from './contents';
+import type { RenderedChapter } from './markdown';
 
-/** The README, a page of docs/ or the licences, by the rest of the path. */
+const FIRST_CHAPTER = 'getting-started';
+
+/** A page of docs/, the README or the licences, by the rest of the path. */
 export function ManualPage() {
   const { path, query } = address.value;
-  const name = path.split('/').slice(1).join('/');
-  const [shown, show] = useState<{ name?: string; html?: string; error?: string }>({});
+  const name = path.split('/').slice(1).join('/') || FIRST_CHAPTER;
+  const [contents, setContents] = useState<readonly Entry[]>([]);
+  const [shown, show] = useState<{ name?: string; chapter?: RenderedChapter; error?: string }>({});
 
   useLayoutEffect(() => {
     let current = true;
-    import('./markdown')
-      .then(({ renderChapter }) => renderChapter(name))
+    Promise.all([import('./markdown'), loadContents()])
+      .then(([{ renderChapter }, entries]) => {
+        setContents(entries);
+        return renderChapter(name, entries);
+      })
       .then(
-        (html) => current && show({ name, html }),
+        (chapter) => current && show({ name, chapter }),
         (error: unknown) => current && show({ name, error: messageOf(error) }),
       );
     return () => {
@@ -22,15 +31,25 @@ export function ManualPage() {
     };
   }, [name]);
   useLayoutEffect(() => {
-    document.getElementById(new URLSearchParams(query).get('at') ?? '')?.scrollIntoView();
-  }, [shown, query]);
+    const section = document.getElementById(new URLSearchParams(query).get('at') ?? '');
+    if (section) section.scrollIntoView();
+    else scrollTo(0, 0);
+  }, [shown, address.value]);
 
+  const place = { contents, current: shown.name ?? name };
   return (
     <div class="manual" data-busy={shown.name === name ? undefined : ''}>
-      {name !== '' && <a href="#/manual">← The manual</a>}
-      <ErrorText text={shown.error} />
-      {/* The text is the repository's own. The address only chooses among its files. */}
-      {shown.html && <div class="card prose" dangerouslySetInnerHTML={{ __html: shown.html }} />}
+      <Contents {...place} sections={shown.chapter?.sections ?? []} />
+      <div class="chapter">
+        <ErrorText text={shown.error} />
+        {shown.chapter && (
+          <>
+            {/* The text is the repository's own. The address only chooses among its files. */}
+            <div class="card prose" dangerouslySetInnerHTML={{ __html: shown.chapter.html }} />
+            <Neighbours {...place} />
+          </>
+        )}
+      </div>
     </div>
   );
 }

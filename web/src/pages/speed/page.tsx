@@ -1,80 +1,26 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { work, workloads, type Workload } from '../../../../tests/bench/workloads.ts';
-import { formatNumber, formatTime, messageOf } from '../../data/format';
+import { workloads } from '../../../../tests/bench/workloads.ts';
+import { messageOf } from '../../data/format';
 import { ErrorText } from '../../ui/control';
 import { CopyButton } from '../../ui/inputs';
-import { Card } from '../../ui/layout';
 import { runJob } from '../../worker/client';
-
-type Times = Readonly<Record<string, number>>;
-
-const FAMILIES = [
-  {
-    title: 'Convolutions',
-    unit: 'GFLOP/s',
-    amount: 'flops',
-    members: workloads.filter((workload) => work(workload).flops > 0),
-  },
-  {
-    title: 'Sampling, pooling, loss and concatenation',
-    unit: 'GB/s',
-    amount: 'bytes',
-    members: workloads.filter((workload) => work(workload).flops === 0),
-  },
-] as const;
-
-function FamilyCard({
-  family: { title, unit, amount, members },
-  times,
-}: {
-  family: (typeof FAMILIES)[number];
-  times: Times;
-}) {
-  const rateOf = (workload: Workload): number => work(workload)[amount] / (times[workload.name] ?? Infinity) / 1e6;
-  const fastest = Math.max(...members.map(rateOf));
-  return (
-    <Card title={title}>
-      <table class="speeds">
-        <thead>
-          <tr>
-            <th scope="col">Workload</th>
-            <th scope="col">Time</th>
-            <th scope="col">{unit}</th>
-          </tr>
-        </thead>
-        <tbody>
-          {members.map((workload) => {
-            const time = times[workload.name];
-            return (
-              <tr key={workload.name}>
-                <th scope="row">
-                  {workload.name} <span class="hint">{workload.about}</span>
-                </th>
-                <td>{time === undefined ? '–' : formatTime(time)}</td>
-                <td>
-                  <span class="rate" style={{ '--share': time === undefined ? 0 : rateOf(workload) / fastest }}>
-                    {time === undefined ? '–' : formatNumber(rateOf(workload), 3)}
-                  </span>
-                </td>
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
-    </Card>
-  );
-}
+import { FAMILIES, FamilyCard } from './family-card';
+import { loadReference, type Reference, type Times } from './reference';
 
 export function SpeedPage() {
   const [times, setTimes] = useState<Times>({});
   const [current, setCurrent] = useState<string>();
   const [error, setError] = useState<string>();
+  const [reference, setReference] = useState<Reference>();
   const runs = useRef(0);
   const stop = (): void => {
     runs.current++;
     setCurrent(undefined);
   };
   useEffect(() => stop, []);
+  useEffect(() => {
+    loadReference().then(setReference, (thrown: unknown) => setError(messageOf(thrown)));
+  }, []);
 
   const start = async (): Promise<void> => {
     const run = ++runs.current;
@@ -97,7 +43,7 @@ export function SpeedPage() {
     ['workload\tmilliseconds', ...Object.entries(times).map((row) => row.join('\t'))].join('\n');
 
   return (
-    <div class="speed-page">
+    <div class="speed-page" data-busy={(reference ?? error) ? undefined : ''}>
       <header class="hero">
         <h1>How fast is it on this machine?</h1>
         <p>
@@ -117,8 +63,19 @@ export function SpeedPage() {
         {done > 0 && !current && <CopyButton label="Copy the times" text={table} />}
       </div>
       <ErrorText text={error} />
+      <div class="legend speed-key">
+        <span>
+          <i class="here" />
+          here
+        </span>
+        <span>
+          <i class="reference" />
+          reference{reference && `: ${reference.machine}`}
+        </span>
+        <a href="#/manual/performance?at=in-the-browser">Performance: the method, and other libraries’ times</a>
+      </div>
       {FAMILIES.map((family) => (
-        <FamilyCard key={family.title} family={family} times={times} />
+        <FamilyCard key={family.title} family={family} times={times} reference={reference?.times ?? {}} />
       ))}
     </div>
   );

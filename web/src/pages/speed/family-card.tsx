@@ -1,0 +1,67 @@
+import { work, workloads, type Workload } from '../../../../tests/bench/workloads.ts';
+import { Card } from '../../ui/layout';
+import type { Times } from './reference';
+
+export const FAMILIES = [
+  {
+    title: 'Convolutions',
+    unit: 'GFLOP/s',
+    amount: 'flops',
+    members: workloads.filter((workload) => work(workload).flops > 0),
+  },
+  {
+    title: 'Sampling, pooling, loss and concatenation',
+    unit: 'GB/s',
+    amount: 'bytes',
+    members: workloads.filter((workload) => work(workload).flops === 0),
+  },
+] as const;
+
+interface FamilyCardProps {
+  family: (typeof FAMILIES)[number];
+  times: Times;
+  reference: Times;
+}
+
+/** With the same number of decimals throughout, so that a column's digits line up. */
+const milliseconds = (time: number | undefined): string => (time === undefined ? '–' : `${time.toFixed(2)} ms`);
+
+export function FamilyCard({ family: { title, unit, amount, members }, times, reference }: FamilyCardProps) {
+  const rateOf = (workload: Workload, from: Times): number =>
+    work(workload)[amount] / (from[workload.name] ?? Infinity) / 1e6;
+  const fastest = Math.max(...members.flatMap((workload) => [rateOf(workload, times), rateOf(workload, reference)]));
+  const bar = (rate: number, whose: string) => (
+    <span class={`rate ${whose}`} style={{ '--share': rate / fastest }}>
+      {rate > 0 && rate.toFixed(1)}
+    </span>
+  );
+  return (
+    <Card title={title}>
+      <table class="speeds">
+        <thead>
+          <tr>
+            <th scope="col">Workload</th>
+            <th scope="col">Here</th>
+            <th scope="col">Reference</th>
+            <th scope="col">{unit}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {members.map((workload) => (
+            <tr key={workload.name}>
+              <th scope="row">
+                {workload.name} <span class="hint">{workload.about}</span>
+              </th>
+              <td>{milliseconds(times[workload.name])}</td>
+              <td>{milliseconds(reference[workload.name])}</td>
+              <td>
+                {bar(rateOf(workload, times), 'here')}
+                {bar(rateOf(workload, reference), 'reference')}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}
