@@ -54,12 +54,8 @@ function termsOf(operator: Differentiable, name: string, index: number) {
     .filter(({ slope }) => slope !== 0);
 }
 
-/** The gradient tab. `call` is the JavaScript that it runs, and `hint` says what is special about this operator's. */
-export function gradientView<S extends Settings>(
-  call: string,
-  hint: string,
-  forward: (settings: S) => Differentiable,
-): View<S> {
+/** The gradient tab. `hint` says what is special about this operator's. */
+export function gradientView<S extends Settings>(hint: string, forward: (settings: S) => Differentiable): View<S> {
   function compute(settings: S) {
     const operator = forward(settings);
     const { shape } = operator.output;
@@ -89,7 +85,6 @@ export function gradientView<S extends Settings>(
     if (terms.length > MAX_TERMS) written.push(`${terms.length - MAX_TERMS} more`);
     const scale = scaleOf([incoming, ...Object.values(gradients)]);
     const forwardTensors = { ...laidOut(operator, operator.tensors), output: operator.output };
-    const forwardScale = scaleOf(Object.values(forwardTensors));
     const planesOf = (key: string) => operator.planeNames?.[key] && { planeName: operator.planeNames[key] };
     const [ofA, ofB] = [sides?.a.gradients[name], sides?.b.gradients[name]];
 
@@ -139,7 +134,6 @@ export function gradientView<S extends Settings>(
                     total={valueAt(gradient, index)}
                   />
                 ),
-                'the call': call,
               }}
             />
           </div>
@@ -152,7 +146,7 @@ export function gradientView<S extends Settings>(
               <Figure key={key} title={key} shape={values.shape}>
                 <NumberGrid
                   name={key}
-                  {...{ values, scale: forwardScale, ...planesOf(key) }}
+                  {...{ values, ...planesOf(key) }}
                   decorate={(place) => ({ marks: [key === name && place.index === index && 'source'] })}
                 />
               </Figure>

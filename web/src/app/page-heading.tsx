@@ -12,6 +12,10 @@ interface PageHeadingProps<S extends Settings> {
   onPreset: (preset: Preset<S>) => void;
 }
 
+/** Keeps a line from breaking inside [0, 100]. */
+const withWholeRanges = (text: string): string =>
+  text.replace(/\[.*?[\])]/g, (range) => range.replaceAll(' ', '\u00a0'));
+
 export function PageHeading<S extends Settings>({ page, preset, intact, onPreset }: PageHeadingProps<S>) {
   useLayoutEffect(() => centreInBar(document.querySelector('.presets [aria-pressed="true"]')), [preset]);
   return (
@@ -29,7 +33,7 @@ export function PageHeading<S extends Settings>({ page, preset, intact, onPreset
       {/* Both captions keep their room, so that the first edit does not move the page under the pointer. */}
       <div class="caption of-preset">
         <p class="question">{preset.question}</p>
-        <p class="answer">{preset.answer}</p>
+        <p class="answer">{withWholeRanges(preset.answer)}</p>
       </div>
       <div class="caption of-page">
         <p class="about">{page.about}</p>

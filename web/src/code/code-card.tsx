@@ -18,8 +18,7 @@ const language = signal<Language>('javascript');
 const HINTS = {
   shown: 'These options on the small numbers. The Python asserts the result shown.',
   borrowed: 'The call of the Numbers tab, with the options that both tabs share. The Python asserts its result.',
-  standIn:
-    'What made this picture, with a few numbers in place of the photo. The Python asserts Kernlet’s result for them.',
+  standIn: 'This picture’s code, on a small stand-in. The Python asserts its result.',
 };
 
 export interface CodeCardProps {

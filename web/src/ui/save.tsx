@@ -33,19 +33,14 @@ function SaveButtons({ name, png, array, disabled }: SaveButtonsProps) {
     }
   };
   return (
-    <>
-      <button type="button" class="quiet save" disabled={disabled} onClick={() => void save('png', png)}>
+    <span class="actions saves">
+      <button type="button" class="quiet" disabled={disabled} onClick={() => void save('png', png)}>
         Save PNG
       </button>
-      <button
-        type="button"
-        class="quiet save"
-        disabled={disabled}
-        onClick={() => void save('npy', () => npyBlob(array()))}
-      >
+      <button type="button" class="quiet" disabled={disabled} onClick={() => void save('npy', () => npyBlob(array()))}>
         Save .npy
       </button>
-    </>
+    </span>
   );
 }
 

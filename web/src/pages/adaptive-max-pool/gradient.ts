@@ -4,7 +4,6 @@ import { poolNumbers, poolProgram } from './compute';
 import type { PoolSettings } from './settings';
 
 export const poolGradient = gradientView<PoolSettings>(
-  'adaptiveMaxPool2dBackward(gradOutput, input, options)',
   'Only a window’s winner gets its gradient, and a cell that wins twice gets both.',
   (settings) => {
     const { input, output } = poolNumbers(settings);

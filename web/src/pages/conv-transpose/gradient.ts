@@ -4,7 +4,6 @@ import { convolveNumbers, convProgram } from './compute';
 import type { ConvSettings } from './settings';
 
 export const convGradient = gradientView<ConvSettings>(
-  'convTranspose2dBackward(gradOutput, input, weight, options)',
   'An input cell collects the gradient under its stamp, which is an ordinary convolution.',
   (settings) => {
     const { input, weight, options, output } = convolveNumbers(settings);

@@ -90,7 +90,7 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
       </Card>
       {sides && <ComparisonCard subject="output" a={sides.a.output} b={sides.b.output} />}
       {planesOf(weight) > 1 && <WiringCard result={result} />}
-      <div class="card-pair">
+      <div class="card-pair uneven">
         <SizeCard result={result} />
         <OverlapCard result={result} />
       </div>

@@ -18,7 +18,10 @@ export function SizeCard({ result: { input, weight, options, output } }: Props) 
     return (
       <>
         ({sizeOf(input)} − 1) × {stride[axis]} − 2 × {padding[axis]} + {dilation[axis]} × ({sizeOf(weight)} − 1) +{' '}
-        {outputPadding[axis]} + 1 = <b>{sizeOf(output)}</b>
+        {outputPadding[axis]} + 1{' '}
+        <span class="term">
+          = <b>{sizeOf(output)}</b>
+        </span>
         {sizes.length > 1 && (
           <span class="aside">
             Sizes {new Intl.ListFormat('en-GB').format(sizes.map(String))} convolve to {sizeOf(input)}; outputPadding

@@ -7,7 +7,6 @@ import type { GridSampleSettings } from './settings';
 const asPlanes = (grid: Tensor<'float32'>): Tensor<'float32'> => permute(grid, [0, 3, 1, 2]);
 
 export const gridSampleGradient = gradientView<GridSampleSettings>(
-  'gridSampleBackward(gradOutput, input, grid, options), then affineGridBackward for theta',
   'Pixels get their tap weights back; grid points get the slope of the input, shown as a plane each for x and y.',
   (settings) => {
     const { input, grid, options, output } = sampleNumbers(settings);

@@ -33,8 +33,7 @@ export const GridSamplePage = operatorPage<GridSampleSettings>({
       label: 'Mismatched corners',
       question: 'Why does the identity transform change my numbers?',
       answer:
-        'The grid puts −1 and 1 on the outer edges of the pixels, and the sampler reads them as centres. ' +
-        'Give both the same alignCorners, as B does, and 1, 2, 3, 4 comes back.',
+        'The grid puts −1 and 1 on pixel edges, and the sampler reads them as centres. B’s alignCorners agree, so 1, 2, 3, 4 comes back.',
       settings: { input: matrix([1, 2, 3, 4]), size: [1, 4], alignCorners: true },
       compare: { alignCorners: false },
     },

@@ -1,7 +1,7 @@
-import { Marked } from 'marked';
+import { Marked, type Tokens } from 'marked';
 import { highlight } from '../../code/highlight';
 import type { Language } from '../../code/literals';
-import { chapterOf, imageAddress, loadChapter, type Entry } from './chapters';
+import { chapterOf, imageAddress, loadChapter } from './chapters';
 
 const LANGUAGES: Readonly<Record<string, Language>> = {
   js: 'javascript',
@@ -23,7 +23,7 @@ export interface RenderedChapter {
 }
 
 /** A chapter of the manual as HTML, with its links turned into the site's own. */
-export async function renderChapter(name: string, contents: readonly Entry[]): Promise<RenderedChapter> {
+export async function renderChapter(name: string): Promise<RenderedChapter> {
   const sections: RenderedChapter['sections'][number][] = [];
   const { text, folder } = await loadChapter(name);
   const fileAt = (href: string): string => new URL(href, `file:///${folder}`).pathname.slice(1);
@@ -37,22 +37,27 @@ export async function renderChapter(name: string, contents: readonly Entry[]): P
         const language = LANGUAGES[lang];
         return language ? `<pre><code>${highlight(text, language)}</code></pre>` : false;
       },
-      link({ href, text, tokens }) {
+      link({ href, tokens }) {
         if (URL.canParse(href)) return false;
         const [path = '', anchor] = href.split('#');
         const chapter = path === '' ? name : chapterOf(fileAt(path));
-        // The site has no files, so a link that is named after one takes its chapter's title.
-        const title = /\.md`?$/.test(text) ? contents.find((entry) => entry.name === chapter)?.title : undefined;
-        const label = title ?? this.parser.parseInline(tokens);
+        const label = this.parser.parseInline(tokens);
         // Source files do not ship with the site.
         if (chapter === undefined) return label;
         return `<a href="#/manual/${chapter}${anchor ? `?at=${anchor}` : ''}">${label}</a>`;
       },
     },
-    walkTokens(token) {
+    async walkTokens(token) {
       if (token.type === 'image') token.href = imageAddress(fileAt(token.href as string)) ?? '';
+      if (token.type !== 'link') return;
+      // The site has no files, so a link that is named after one takes its chapter's title.
+      const link = token as Tokens.Link;
+      const chapter = /\.md`?$/.test(link.text) ? chapterOf(fileAt(link.href)) : undefined;
+      const title = chapter && /^# (.+)/.exec((await loadChapter(chapter)).text)?.[1];
+      if (title) link.tokens = [{ type: 'text', raw: title, text: title }];
     },
   });
+  const html = await marked.parse(text, { async: true });
   // What may scroll sideways must take the keyboard's focus.
-  return { html: marked.parse(text, { async: false }).replace(/<(pre|table)>/g, '<$1 tabindex="0">'), sections };
+  return { html: html.replace(/<(pre|table)>/g, '<$1 tabindex="0">'), sections };
 }

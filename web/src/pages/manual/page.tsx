@@ -20,7 +20,7 @@ export function ManualPage() {
     Promise.all([import('./markdown'), loadContents()])
       .then(([{ renderChapter }, entries]) => {
         setContents(entries);
-        return renderChapter(name, entries);
+        return renderChapter(name);
       })
       .then(
         (chapter) => current && show({ name, chapter }),

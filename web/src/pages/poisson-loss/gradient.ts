@@ -4,7 +4,6 @@ import { scoreNumbers, poissonProgram } from './compute';
 import type { PoissonSettings } from './settings';
 
 export const poissonGradient = gradientView<PoissonSettings>(
-  'poissonNllLossBackward(gradOutput, input, target, options)',
   'The input’s gradient is 0 where the rate equals the count. A mean divides it by the number of losses.',
   (settings) => {
     const { input, target, options, output } = scoreNumbers(settings);
