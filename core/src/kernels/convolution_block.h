@@ -137,6 +137,13 @@ void multiply_block(const ConvProduct& job, const ConvBlock& block, const float*
   }
   const float* const staged = job.staged;
   const std::int32_t* const end = runs + count;
+  if constexpr (Rows == 1 && kRunVectors == 1) {
+    // Three sums would leave the multipliers waiting for their own results.
+    for (; end - runs >= 6; runs += 6) {
+      const ptrdiff_t six[] = {runs[0], runs[1], runs[2], runs[3], runs[4], runs[5]};
+      multiply_runs<Rows, 6>(rows, staged, six);
+    }
+  }
   if constexpr (runs_in_registers(Rows) == 3) {
     // Of four, two and two are quicker than three and one.
     for (; end - runs >= 3 && (Rows == 1 || end - runs != 4); runs += 3) {

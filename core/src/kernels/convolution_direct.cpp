@@ -41,11 +41,13 @@ KERNLET_INLINE void multiply_rows(const BoxCopy& job, const ConvPhase* given, Fl
   const ptrdiff_t whole = box.columns / Phases >= kLanes ? box.columns / Phases : 0;
   for_each_row(box, [&](ptrdiff_t from, float* target) __attribute__((always_inline)) {
     ptrdiff_t i = 0;
-    for (; i + kWide * kLanes <= whole; i += kWide * kLanes) {
+    // Going over some cells twice is quicker than finishing in single vectors.
+    for (; whole >= kWide * kLanes && i + kLanes < whole; i += kWide * kLanes) {
+      const ptrdiff_t start = lesser(i, whole - kWide * kLanes);
       KERNLET_UNROLL
       for (int cell = 0; cell < Phases * kWide * kLanes; cell += 16)
-        prefetch(target + Phases * i + cell, box.next_target);
-      multiply_cells<Phases, kWide>(phases, from + i, bias, target + Phases * i);
+        prefetch(target + Phases * start + cell, box.next_target);
+      multiply_cells<Phases, kWide>(phases, from + start, bias, target + Phases * start);
     }
     for (; i < whole; i += kLanes) {
       const ptrdiff_t start = lesser(i, whole - kLanes);

@@ -39,13 +39,16 @@ bool nearest(const SampleBlock& block) {
     prefetch(block.grid, 2 * (block.points + v * kLanes));
   }
 
+  const int count = block.points;
+  const ptrdiff_t drift = block.drift;
   for (ptrdiff_t channel = 0; channel < block.channels; ++channel) {
     const float* const input = block.input + channel * block.input_plane;
     float* const output = block.output + channel * block.output_plane;
-    fetch_ahead(block, input, vectors, [&](int v) { return offsets[v * kLanes]; });
+    if constexpr (!kPrefetchesAmongLoads) fetch_ahead(block, input, vectors, [&](int v) { return offsets[v * kLanes]; });
     for (int v = 0; v < vectors; ++v) {
-      prefetch(output, block.points + v * kLanes);
-      store(output + points.start(v), gather(input, offsets + v * kLanes) & inside[v]);
+      prefetch(output, count + v * kLanes);
+      for (int lane = 0; lane < kLanes; lane += 4) prefetch(input, offsets[v * kLanes + lane] + drift);
+      store(output + lesser(v * kLanes, count - kLanes), gather(input, offsets + v * kLanes) & inside[v]);
     }
   }
   return true;
@@ -140,6 +143,7 @@ struct Channels {
   ptrdiff_t input_plane;
   ptrdiff_t output_plane;
   ptrdiff_t row_below;
+  ptrdiff_t drift;
 };
 
 /// Calls `finish(output, corner values)` in each channel, for one vector of points.
@@ -149,6 +153,7 @@ KERNLET_INLINE void for_each_channel(const Channels& channels, const Corners& co
   const float* input = channels.input;
   float* output = channels.output + start;
   for (ptrdiff_t left = channels.count;; input += channels.input_plane, output += channels.output_plane) {
+    prefetch(input, corners.offsets[0] + channels.drift);
     finish(output, load_pairs(input, corners.offsets), load_pairs(input + channels.row_below, corners.offsets));
     if (--left == 0) return;
   }
@@ -169,9 +174,10 @@ void blend_corners(const SampleBlock& block, const Points& points, const Slice& 
       .input_plane = block.input_plane,
       .output_plane = block.output_plane,
       .row_below = block.sizes[1] > 1 ? block.sizes[0] : 0,
+      .drift = block.drift,
   };
   const int vectors = points.vectors();
-  for (ptrdiff_t channel = 0; channel < channels.count; ++channel) {
+  for (ptrdiff_t channel = 0; !kPrefetchesAmongLoads && channel < channels.count; ++channel) {
     fetch_ahead(block, channels.input + channel * channels.input_plane, vectors,
                 [&](int v) { return slice.corners[v].offsets[0]; });
   }

@@ -81,6 +81,13 @@ KERNLET_INLINE void fetch_ahead(const SampleBlock& block, const float* plane, in
   }
 }
 
+/// A true prefetch does not hold up later instructions, and does better among the loads than in a burst before them.
+#ifdef KERNLET_TARGET_SIMD128
+inline constexpr bool kPrefetchesAmongLoads = false;
+#else
+inline constexpr bool kPrefetchesAmongLoads = true;
+#endif
+
 /// Channels sampled together share the loads of offsets and weights; more would thrash the cache.
 inline constexpr ptrdiff_t kChannelsAtOnce = 4;
 
