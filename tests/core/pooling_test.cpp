@@ -56,6 +56,17 @@ TEST(AdaptiveMaxPool2d, WholePlanes) {
   EXPECT_TRUE(pools(random, {1, 2, 301, 257}, 1));
 }
 
+TEST(AdaptiveMaxPool2d, ManySmallPlanes) {
+  Random random(9);
+  for (int64_t width = 4; width <= 34; ++width) {
+    for (int64_t out_width = 1; out_width <= width / 4 + 1; ++out_width) {
+      const Shape shape{1, random.integer(7, 21), random.integer(1, 33), width};
+      ASSERT_TRUE(pools(random, shape, {random.integer(1, shape[2] + 1), out_width}));
+    }
+  }
+  EXPECT_TRUE(pools(random, {3, 171, 14, 14}, 2));
+}
+
 TEST(AdaptiveMaxPool2d, WholeRatios) {
   Random random(3);
   for (int64_t width = 1; width <= 70; ++width) {

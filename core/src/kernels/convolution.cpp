@@ -44,33 +44,33 @@ KERNLET_INLINE void interleave_rest(const BoxCopy& box, const float* const* phas
   }
 }
 
-void interleave_two(const BoxCopy& job, const float* const* phases) {
+template <int Phases>
+void interleave_few(const BoxCopy& job, const float* const* phases) {
   const BoxCopy box = job;
-  const float* const even = phases[0];
-  const float* const odd = phases[1];
-  const ptrdiff_t vectorised = box.columns / 2 >= kLanes ? box.columns / 2 : 0;
+  const float* const sources[] = {phases[0], phases[1], phases[Phases - 1]};
+  const ptrdiff_t vectorised = box.columns / Phases >= kLanes ? box.columns / Phases : 0;
   for_each_row(box, [&](ptrdiff_t from, float* target) {
     for_each_vector(vectorised, [&](ptrdiff_t i) {
-      const Floats first = load(even + from + i);
-      const Floats second = load(odd + from + i);
-      prefetch(target + 2 * i, box.next_target);
-      store(target + 2 * i, xsimd::zip_lo(first, second));
-      store(target + 2 * i + kLanes, xsimd::zip_hi(first, second));
+      Floats cells[Phases];
+      KERNLET_UNROLL
+      for (int phase = 0; phase < Phases; ++phase) cells[phase] = load(sources[phase] + from + i);
+      KERNLET_UNROLL
+      for (int cell = 0; cell < Phases * kLanes; cell += 16) prefetch(target + Phases * i + cell, box.next_target);
+      store_interleaved(target + Phases * i, cells);
     });
-    interleave_rest(box, phases, 2, from, vectorised, target);
+    interleave_rest(box, phases, Phases, from, vectorised, target);
   });
 }
 
-/// Four phases at a time. Of three, each store spills into the next position, which is written after it.
+/// Four phases at a time, of which the last four may overlap those before.
 void interleave_more(const BoxCopy& job, const float* const* phases, int phase_count) {
   const BoxCopy box = job;
-  const ptrdiff_t whole = (box.columns - (phase_count == 3 ? 1 : 0)) / phase_count;
+  const ptrdiff_t whole = box.columns / phase_count;
   const ptrdiff_t vectorised = whole >= kLanes ? whole : 0;
   for_each_row(box, [&](ptrdiff_t from, float* target) {
     for (int group = 0; group < phase_count; group += 4) {
-      const int last = lesser(group + 3, phase_count - 1);
-      const int first = last < 3 ? 0 : last - 3;
-      const float* const four[] = {phases[first], phases[first + 1], phases[first + 2], phases[last]};
+      const int first = lesser(group, phase_count - 4);
+      const float* const four[] = {phases[first], phases[first + 1], phases[first + 2], phases[first + 3]};
       for_each_vector(vectorised, [&](ptrdiff_t i) {
         Floats quads[4];
         KERNLET_UNROLL
@@ -90,7 +90,9 @@ void interleave_more(const BoxCopy& job, const float* const* phases, int phase_c
 
 void interleave(const BoxCopy& box, const float* const* phases, int phase_count) {
   if (phase_count == 2) {
-    interleave_two(box, phases);
+    interleave_few<2>(box, phases);
+  } else if (phase_count == 3) {
+    interleave_few<3>(box, phases);
   } else {
     interleave_more(box, phases, phase_count);
   }

@@ -11,6 +11,8 @@ inline constexpr int kRunLength = 8;
 inline constexpr int kRunsAtOnce = 6;
 /// The most rows (output channels, or phases of them) that share one pass over the input.
 inline constexpr int kBlockRows = 4;
+/// The most phases that are interleaved in registers on their way to the output.
+inline constexpr int kMostDirectPhases = 3;
 
 /// Rows that read the same staged cells.
 struct ConvBlock {
@@ -88,7 +90,7 @@ struct WeightPacking {
 
 struct ConvolutionKernels {
   void (*multiply)(const ConvProduct&);
-  /// Computes a box of the output from one phase, or from two that take turns along a row. It has no source.
+  /// Computes a box of the output from up to kMostDirectPhases that take turns along a row. It has no source.
   void (*multiply_into)(const BoxCopy&, const ConvPhase* phases, int phase_count, float bias);
   void (*copy)(const BoxCopy&);
   /// Fills the target's columns from two or more phases in turn, each laid out as the source would be.

@@ -24,12 +24,10 @@ KERNLET_INLINE void multiply_cells(const ConvPhase* phases, ptrdiff_t position, 
   for (int phase = 0; phase < Phases; ++phase) sum_phase<Vectors>(phases[phase], position, bias, sums[phase]);
   KERNLET_UNROLL
   for (int v = 0; v < Vectors; ++v) {
-    if constexpr (Phases == 1) {
-      store(target + v * kLanes, Floats(sums[0][v]));
-    } else {
-      store(target + 2 * v * kLanes, xsimd::zip_lo(Floats(sums[0][v]), Floats(sums[1][v])));
-      store(target + (2 * v + 1) * kLanes, xsimd::zip_hi(Floats(sums[0][v]), Floats(sums[1][v])));
-    }
+    Floats cells[Phases];
+    KERNLET_UNROLL
+    for (int phase = 0; phase < Phases; ++phase) cells[phase] = sums[phase][v];
+    store_interleaved(target + Phases * v * kLanes, cells);
   }
 }
 
@@ -37,7 +35,7 @@ template <int Phases>
 KERNLET_INLINE void multiply_rows(const BoxCopy& job, const ConvPhase* given, Floats bias) {
   constexpr int kWide = 4;
   const BoxCopy box = job;
-  const ConvPhase phases[] = {given[0], given[Phases - 1]};
+  const ConvPhase phases[] = {given[0], given[1 % Phases], given[2 % Phases]};
   const ptrdiff_t whole = box.columns / Phases >= kLanes ? box.columns / Phases : 0;
   for_each_row(box, [&](ptrdiff_t from, float* target) __attribute__((always_inline)) {
     ptrdiff_t i = 0;
@@ -82,8 +80,7 @@ void multiply_four_taps(const BoxCopy& job, const ConvPhase* phases, Floats bias
         odd = xsimd::fma(load(inputs[i + 4] + from + x), Floats(weights[i + 4]), odd);
       }
       prefetch(target + 2 * x, box.next_target);
-      store(target + 2 * x, xsimd::zip_lo(even, odd));
-      store(target + 2 * x + kLanes, xsimd::zip_hi(even, odd));
+      store_interleaved(target + 2 * x, {even, odd});
     });
   });
 }
@@ -93,6 +90,8 @@ void multiply_four_taps(const BoxCopy& job, const ConvPhase* phases, Floats bias
 void multiply_into(const BoxCopy& box, const ConvPhase* phases, int phase_count, float bias) {
   if (phase_count == 1) {
     multiply_rows<1>(box, phases, Floats(bias));
+  } else if (phase_count == 3) {
+    multiply_rows<3>(box, phases, Floats(bias));
   } else if (phases[0].depth == 4 && phases[1].depth == 4 && box.columns % 2 == 0 && box.columns >= 2 * kLanes) {
     multiply_four_taps(box, phases, Floats(bias));
   } else {

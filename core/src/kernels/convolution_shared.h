@@ -20,6 +20,26 @@ KERNLET_INLINE void for_each_row(const BoxCopy& box, const MoveRow& move_row) {
   }
 }
 
+/// Stores a vector of each phase, lane by lane in turn.
+template <int Phases>
+KERNLET_INLINE void store_interleaved(float* target, const Floats (&phases)[Phases]) {
+  if constexpr (Phases == 1) {
+    store(target, phases[0]);
+  } else if constexpr (Phases == 2) {
+    store(target, xsimd::zip_lo(phases[0], phases[1]));
+    store(target + kLanes, xsimd::zip_hi(phases[0], phases[1]));
+  } else {
+    const auto& [a, b, c] = phases;
+    const Floats ab = shuffle_quads<0, 2, 0, 2>(a, b);
+    const Floats bc = shuffle_quads<1, 3, 1, 3>(b, c);
+    const Floats ca = shuffle_quads<0, 2, 1, 3>(c, a);
+    const Floats thirds[] = {shuffle_quads<0, 2, 0, 2>(ab, ca), shuffle_quads<0, 2, 1, 3>(bc, ab),
+                             shuffle_quads<1, 3, 1, 3>(ca, bc)};
+    KERNLET_UNROLL
+    for (int i = 0; i < 3 * kLanes / 4; ++i) store_quad(target + 4 * i, thirds[i % 3], i / 3);
+  }
+}
+
 void multiply(const ConvProduct& job);
 void multiply_into(const BoxCopy& box, const ConvPhase* phases, int phase_count, float bias);
 

@@ -130,6 +130,6 @@ bool wide(const WideWindows& windows) {
 
 }  // namespace
 
-extern const MaxPoolKernels kMaxPool{.halve = halve, .wide = wide, .narrow = narrow};
+extern const MaxPoolKernels kMaxPool{.halve = halve, .wide = wide, .narrow = narrow, .small = small};
 
 }  // namespace kernlet::kernels::KERNLET_TARGET

@@ -64,12 +64,30 @@ struct NarrowWindows {
   float* scratch;
 };
 
+/// Every window of several planes, without indices.
+struct SmallPlanes {
+  static constexpr std::ptrdiff_t kFewestPlanes = 8;
+  static constexpr std::ptrdiff_t kNarrowestWindow = 4;
+
+  const float* input;
+  float* values;
+  std::ptrdiff_t planes;
+  std::ptrdiff_t input_plane;
+  std::ptrdiff_t width;
+  const CellRange* rows;
+  std::ptrdiff_t row_count;
+  const CellRange* columns;
+  std::ptrdiff_t column_count;
+};
+
 struct MaxPoolKernels {
   void (*halve)(const HalvedRows&);
   /// Returns false if there may be a NaN, for the caller to pool these windows again.
   bool (*wide)(const WideWindows&);
   /// Returns a bit for each row that may have a NaN, for the caller to pool again.
   unsigned (*narrow)(const NarrowWindows&);
+  /// Returns false as `wide` does.
+  bool (*small)(const SmallPlanes&);
 };
 
 }  // namespace kernlet::kernels

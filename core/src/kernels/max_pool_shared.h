@@ -20,5 +20,6 @@ KERNLET_INLINE Ints advance(Ints index, Mask mask, Ints next) {
 }
 
 unsigned narrow(const NarrowWindows& job);
+bool small(const SmallPlanes& planes);
 
 }  // namespace kernlet::kernels::KERNLET_TARGET

@@ -36,8 +36,8 @@ Tiling tiling_of(const Plan& plan, std::int64_t images, std::int64_t rows, std::
 Tiling choose_tiling(const Plan& plan) {
   const ConvPhases& down = plan.rows;
   const ConvPhases& across = plan.columns;
-  // Beyond a stride of 2 a direct tile's results go through scratch, which should stay in the cache too.
-  const std::int64_t spare = across.output_stride > 2 ? plan.result_planes() : 0;
+  // At larger strides a direct tile's results go through scratch, which should stay in the cache too.
+  const std::int64_t spare = across.output_stride > kernels::kMostDirectPhases ? plan.result_planes() : 0;
   const std::int64_t area = plan.is_direct
                                 ? kDirectBudget / (plan.staged_planes() + spare)
                                 : std::min(kStagedBudget / plan.staged_planes(), kResultBudget / plan.result_planes());

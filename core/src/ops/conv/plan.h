@@ -42,7 +42,7 @@ struct Plan {
   Convolution conv;
   geometry::ConvPhases rows;
   geometry::ConvPhases columns;
-  /// Few output channels with few taps, as in a depthwise layer, are computed one by one, and at a stride of 1 or 2
+  /// Few output channels with few taps, as in a depthwise layer, are computed one by one, and at a stride up to 3
   /// straight into the output. Each phase of each is a block, and all input channels are one slice.
   bool is_direct;
   Tiling tiling;

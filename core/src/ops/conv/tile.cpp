@@ -198,9 +198,11 @@ void Tile::multiply_into(float* output, std::int64_t channel, const float* packe
               packed_weights + block.first_offset * channels + channel * depth, offset(depth)};
     };
     kernels::BoxCopy box = move.box;
-    if (move.phase_count <= 2 && move.phase_count == box.target_steps.column) {
+    if (move.phase_count <= kernels::kMostDirectPhases && move.phase_count == box.target_steps.column) {
       box.target = output + move.target;
-      kernels_.multiply_into(box, std::array{phase(0), phase(move.phase_count - 1)}.data(), move.phase_count, bias);
+      std::array<kernels::ConvPhase, kernels::kMostDirectPhases> phases{};
+      for (int turn = 0; turn < move.phase_count; ++turn) phases[turn] = phase(turn);
+      kernels_.multiply_into(box, phases.data(), move.phase_count, bias);
       continue;
     }
     box.target_steps = box.source_steps;

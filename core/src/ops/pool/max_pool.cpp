@@ -1,6 +1,7 @@
 #include "ops/pool/max_pool.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "runtime/buffer.h"
@@ -14,12 +15,19 @@ using geometry::ceil_div;
 using geometry::offset;
 using geometry::Window;
 using kernels::NarrowWindows;
+using kernels::SmallPlanes;
 
 constexpr double kNanosecondsPerCell = 0.15;
 /// About how many input cells one call of a kernel reads.
 constexpr std::int64_t kCellsPerCall = 32 << 10;
 /// From this width on, a window is quicker to reduce along its own rows.
 constexpr std::int64_t kWideWindow = 32;
+/// Up to this side, a row is too short to pay for its transposition.
+constexpr std::int64_t kSmallSide = 32;
+
+kernels::CellRange range_of(Window window, std::int64_t origin = 0) {
+  return {static_cast<std::int32_t>(window.begin - origin), static_cast<std::int32_t>(window.end - origin)};
+}
 
 /// Output rows are counted through all planes.
 template <class T>
@@ -138,9 +146,8 @@ void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_co
       for (std::int64_t row = begin * kRows; row < end * kRows; row += kRows) {
         strip.row_count = static_cast<int>(std::min(kRows, job.output_rows() - row));
         for (int i = 0; i < strip.row_count; ++i) {
-          const Window down = job.rows.window(y);
           strip.planes[i] = plane;
-          strip.rows[i] = {static_cast<std::int32_t>(down.begin), static_cast<std::int32_t>(down.end)};
+          strip.rows[i] = range_of(job.rows.window(y));
           if (++y == job.rows.output) {
             y = 0;
             plane += job.input_plane();
@@ -165,11 +172,53 @@ void pool_narrow_windows(const Job<float>& job) {
     for (count = 0; count < std::min(most, job.columns.output - first); ++count) {
       const Window across = job.columns.window(first + count);
       if (across.end - origin > NarrowWindows::kMostColumns) break;
-      windows.data()[count] = {static_cast<std::int32_t>(across.begin - origin),
-                               static_cast<std::int32_t>(across.end - origin)};
+      windows.data()[count] = range_of(across, origin);
     }
     pool_strip(job, first, origin, {windows.data(), static_cast<std::size_t>(count)});
   }
+}
+
+bool suits_small_planes(const Job<float>& job) {
+  const auto is_small = [](const geometry::PoolAxis& axis) {
+    return axis.dilation == 1 && axis.input <= kSmallSide && axis.output <= kSmallSide;
+  };
+  return job.indices == nullptr && job.planes >= SmallPlanes::kFewestPlanes && is_small(job.rows) &&
+         is_small(job.columns) && job.columns.narrowest() >= SmallPlanes::kNarrowestWindow;
+}
+
+void pool_small_planes(const Job<float>& job) {
+  const auto kernel = runtime::kernel_table().max_pool->small;
+  const auto windows_of = [](const geometry::PoolAxis& axis) {
+    std::array<kernels::CellRange, kSmallSide> windows{};
+    for (std::int64_t cell = 0; cell < axis.output; ++cell) windows[cell] = range_of(axis.window(cell));
+    return windows;
+  };
+  const auto rows = windows_of(job.rows);
+  const auto columns = windows_of(job.columns);
+  const std::int64_t at_once =
+      std::min(job.planes, geometry::round_up(kCellsPerCall / job.input_plane(), SmallPlanes::kFewestPlanes));
+  // The last call takes the planes left over as well, which may be too few for one of their own.
+  const std::int64_t calls = job.planes / at_once;
+  const double cost = job.row_cost() * static_cast<double>(at_once * job.rows.output);
+  runtime::parallel_for(calls, cost, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t call = begin; call < end; ++call) {
+      const std::int64_t first = call * at_once;
+      const std::int64_t planes = call + 1 == calls ? job.planes - first : at_once;
+      const bool done = kernel({
+          .input = job.input + first * job.input_plane(),
+          .values = job.values + first * job.output_plane(),
+          .planes = offset(planes),
+          .input_plane = offset(job.input_plane()),
+          .width = offset(job.columns.input),
+          .rows = rows.data(),
+          .row_count = offset(job.rows.output),
+          .columns = columns.data(),
+          .column_count = offset(job.columns.output),
+      });
+      for (std::int64_t row = 0; !done && row < planes * job.rows.output; ++row)
+        job.pool_plainly(first * job.rows.output + row, 0, job.columns.output);
+    }
+  });
 }
 
 template <class T>
@@ -200,6 +249,8 @@ void max_pool(const Pooling& pooling, const Tensor& input, const Tensor& values,
     halve(job);
   } else if (is_wide) {
     pool_wide_windows(job);
+  } else if (suits_small_planes(job)) {
+    pool_small_planes(job);
   } else {
     pool_narrow_windows(job);
   }

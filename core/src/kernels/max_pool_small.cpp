@@ -1,0 +1,75 @@
+#include "kernels/max_pool_shared.h"
+
+namespace kernlet::kernels::KERNLET_TARGET {
+namespace {
+
+/// The maximum of one window in each of kLanes planes. What it reads is added to `sum`.
+KERNLET_INLINE Floats pool_window(const float* corner, ptrdiff_t plane, ptrdiff_t width, ptrdiff_t rows,
+                                  ptrdiff_t columns, Floats& sum) {
+  const auto quads = [&](const float* cell, int i) {
+    return load_quads(cell + i * plane, cell + (i + kLanes - 4) * plane);
+  };
+  Floats best[4];
+  KERNLET_UNROLL
+  for (int i = 0; i < 4; ++i) best[i] = constant<-__builtin_inff()>();
+  // Two quads abreast, which overlap where the window has no room for both.
+  for (ptrdiff_t column = 0; column < columns; column += 8) {
+    const ptrdiff_t left = lesser(column, columns - 4);
+    const ptrdiff_t right = lesser(column + 4, columns - 4) - left;
+    const float* cell = corner + left;
+    for (const float* const end = cell + rows * width; cell != end; cell += width) {
+      Floats sums[4];
+      KERNLET_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        const Floats a = quads(cell, i);
+        const Floats b = quads(cell + right, i);
+        sums[i] = a + b;
+        best[i] = keep_max(best[i], keep_max(a, b));
+      }
+      sum += (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    }
+  }
+  transpose_quads(best);
+  return keep_max(keep_max(best[0], best[1]), keep_max(best[2], best[3]));
+}
+
+/// Of two zeros the first wins, whatever their signs.
+float first_zero(const float* corner, ptrdiff_t width, ptrdiff_t rows, ptrdiff_t columns) {
+  for (ptrdiff_t row = 0; row < rows; ++row) {
+    for (ptrdiff_t column = 0; column < columns; ++column) {
+      if (corner[row * width + column] == 0) return corner[row * width + column];
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+bool small(const SmallPlanes& planes) {
+  const SmallPlanes job = planes;
+  const ptrdiff_t windows = job.row_count * job.column_count;
+  Floats sum(0.0F);
+  for_each_vector(job.planes, [&](ptrdiff_t first) {
+    const float* const input = job.input + first * job.input_plane;
+    float* value = job.values + first * windows;
+    for (const CellRange* down = job.rows; down != job.rows + job.row_count; ++down) {
+      for (const CellRange* across = job.columns; across != job.columns + job.column_count; ++across, ++value) {
+        const float* const corner = input + down->begin * job.width + across->begin;
+        const ptrdiff_t rows = down->end - down->begin;
+        const ptrdiff_t columns = across->end - across->begin;
+        const Floats best = pool_window(corner, job.input_plane, job.width, rows, columns, sum);
+        float maxima[kLanes];
+        store(maxima, best);
+        KERNLET_UNROLL
+        for (int lane = 0; lane < kLanes; ++lane) value[lane * windows] = maxima[lane];
+        for (auto zeros = (best == Floats(0.0F)).mask(); zeros != 0; zeros &= zeros - 1) {
+          const int lane = __builtin_ctzll(zeros);
+          value[lane * windows] = first_zero(corner + lane * job.input_plane, job.width, rows, columns);
+        }
+      }
+    }
+  });
+  return !has_nan(sum);
+}
+
+}  // namespace kernlet::kernels::KERNLET_TARGET
