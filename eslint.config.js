@@ -20,5 +20,11 @@ export default defineConfig(
     files: ['web/**'],
     rules: { '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }] },
   },
+  {
+    // Run by Emscripten's linker.
+    files: ['wasm/bindings/*.js'],
+    extends: [tseslint.configs.disableTypeChecked],
+    languageOptions: { globals: { addToLibrary: 'readonly' } },
+  },
   { files: ['tests/**'], extends: [tseslint.configs.disableTypeChecked] },
 );

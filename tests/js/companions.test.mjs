@@ -34,6 +34,11 @@ test('dim defaults to 0 in cat, and to all the elements in argmax', () => {
   assert.equal(k.argmax(x).toArray(), 3);
 });
 
+test('a keyword argument where a number goes is told the fix', () => {
+  refuses(() => k.cat([x, x], { dim: 1 }), /^cat: expected dim to be an integer, got .*; pass the value itself$/);
+  refuses(() => k.clamp(x, { min: 0 }), /^clamp: expected min to be a number, got .*; pass the value itself$/);
+});
+
 test('a reshaped tensor keeps its values when its source is written or freed', () => {
   const source = k.pin(x);
   const flat = k.scope(() => {
