@@ -98,33 +98,6 @@ void interleave(const BoxCopy& box, const float* const* phases, int phase_count)
   }
 }
 
-bool pack(const WeightPacking& packing) {
-  const WeightPacking job = packing;
-  ptrdiff_t per_channel = 0;
-  for (ptrdiff_t b = 0; b < job.block_count; ++b) per_channel += job.block_sizes[b];
-  // Channel by channel, as the source lies: its channels are often a power of two apart, and would evict each other.
-  for (ptrdiff_t channel = 0; channel < job.channels; ++channel) {
-    const float* const source = job.source + channel * job.channel_step;
-    for (ptrdiff_t i = 0; i < per_channel; i += 16) prefetch(source, 2 * job.channel_step + i);
-    for (ptrdiff_t b = 0, first = 0; b < job.block_count; first += job.block_sizes[b++]) {
-      const ptrdiff_t count = job.block_sizes[b];
-      float* const target = job.target + first * job.channels + channel * count;
-      const std::int32_t* const sources = job.sources + first;
-      ptrdiff_t i = 0;
-      for (; i + kLanes <= count; i += kLanes) store(target + i, gather(source, sources + i));
-      for (; i < count; ++i) target[i] = source[sources[i]];
-    }
-  }
-
-  const ptrdiff_t total = per_channel * job.channels;
-  Mask finite(true);
-  for (ptrdiff_t i = 0; i < total; i += kLanes) {
-    const Floats weights = i + kLanes <= total ? load(job.target + i) : load_first(job.target + i, total - i);
-    finite = finite & (xsimd::abs(weights) < Floats(__builtin_inff()));
-  }
-  return xsimd::all(finite);
-}
-
 }  // namespace
 
 extern const ConvolutionKernels kConvolution{

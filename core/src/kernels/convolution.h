@@ -48,7 +48,7 @@ struct ConvProduct {
 using MultiplyBlock = void(const ConvProduct&, const ConvBlock&, const float* weights, const std::int32_t* runs,
                            std::ptrdiff_t count);
 
-/// One phase of one output channel, for a kernel that computes it straight into the output.
+/// One phase of one output channel, for a kernel that computes it straight into the output. Its depth may be 0.
 struct ConvPhase {
   const float* staged;
   const std::int32_t* offsets;
@@ -76,6 +76,14 @@ struct BoxCopy {
   std::ptrdiff_t next_target = 0;
 };
 
+/// Where one tap of the first kBlockRows output channels goes. The blocks of the next channels follow that one.
+struct TapPlace {
+  /// As in WeightPacking's `sources`.
+  std::int32_t block_start;
+  std::int32_t block_size;
+  std::int32_t within;
+};
+
 /// Puts each block's weights together, channel after channel.
 struct WeightPacking {
   const float* source;
@@ -86,6 +94,12 @@ struct WeightPacking {
   const std::int32_t* sources;
   const std::int32_t* block_sizes;
   std::ptrdiff_t block_count;
+  /// The same order in a form that is quicker to follow, if `tap_count` is not 0: then it is at least 4, and `outputs`
+  /// is a multiple of 8.
+  const TapPlace* taps;
+  std::ptrdiff_t tap_count;
+  std::ptrdiff_t outputs;
+  std::ptrdiff_t output_step;
 };
 
 struct ConvolutionKernels {

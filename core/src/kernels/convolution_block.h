@@ -7,8 +7,6 @@ namespace kernlet::kernels::KERNLET_TARGET {
 
 #ifdef __wasm_relaxed_simd__
 
-inline constexpr bool kFusesSums = true;
-
 /// Stops Clang from moving a value's arithmetic down to its use, which would keep its operands alive.
 KERNLET_INLINE Floats in_order(Floats::register_type values) {
   asm volatile("" : "+r"(values));
@@ -33,24 +31,14 @@ struct WeightReader {
 
 #else
 
-inline constexpr bool kFusesSums = kFusesMultiplyAdd;
-
 KERNLET_INLINE Floats add_product(Floats sum, Floats a, Floats b) { return xsimd::fma(a, b, sum); }
-
-struct WeightReader {
-  KERNLET_INLINE Floats operator()(int at) const { return Floats(weights[at]); }
-
-  const float* weights;
-};
 
 #endif
 
 inline constexpr int kRunVectors = kRunLength / kLanes;
 
-inline constexpr int kTapsAtOnce = 4;
-
 /// With fused multiply-adds the loop's own instructions count, above all when the core's other thread is busy too.
-constexpr bool unrolls(int rows) { return kFusesSums && rows >= 3; }
+inline constexpr int kTapsAtOnce = 4;
 
 /// How many runs' sums fit in the registers, beside a run's inputs and a weight.
 constexpr int runs_in_registers(int rows) { return kFusesMultiplyAdd || rows == 1 ? 3 : 1; }
@@ -99,18 +87,20 @@ KERNLET_INLINE void multiply_runs(const Rowset<Rows>& rows, const float* staged,
       for (int v = 0; v < kVectors; ++v) sums[row][v] = add_product(sums[row][v], inputs[v], weight);
     }
   };
-  if constexpr (unrolls(Rows)) {
-    for (; offset != rows.unrolled_end; offset += kTapsAtOnce, weights += kTapsAtOnce * Rows) {
-      WeightReader reader{weights};
-      KERNLET_UNROLL
-      for (int tap = 0; tap < kTapsAtOnce; ++tap) add_tap(tap, reader);
-    }
+  const auto each_weight = [&](int at) { return Floats(weights[at]); };
+#ifdef __wasm_relaxed_simd__
+  for (; offset != rows.unrolled_end; offset += kTapsAtOnce, weights += kTapsAtOnce * Rows) {
+    WeightReader reader{weights};
+    KERNLET_UNROLL
+    for (int tap = 0; tap < kTapsAtOnce; ++tap) add_tap(tap, reader);
   }
-  if (!unrolls(Rows) || offset != rows.end) {
-    do {
-      add_tap(0, [&](int at) { return Floats(weights[at]); });
-      weights += Rows;
-    } while (++offset != rows.end);
+#endif
+  if constexpr (kFusesMultiplyAdd && Rows >= 3) {
+    // g++ unrolls this after it has placed the sums. Given four taps in the source, it spills two of them.
+#pragma GCC unroll kTapsAtOnce
+    for (; offset != rows.end; ++offset, weights += Rows) add_tap(0, each_weight);
+  } else {
+    for (; offset != rows.end; ++offset, weights += Rows) add_tap(0, each_weight);
   }
 
   KERNLET_UNROLL

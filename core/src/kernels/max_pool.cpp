@@ -55,8 +55,9 @@ ptrdiff_t find_first(const WideWindows& job, const float* plane, float value) {
   return job.first_cell;
 }
 
-/// Takes `length` cells, but for some of the last kLanes, into `best` and `sum`.
+/// Takes `length` cells into `best` and `sum`, in order, so that the processor sees a stream to prefetch.
 KERNLET_INLINE void pool_run(const float* cell, ptrdiff_t length, Floats& best, Floats& sum) {
+  const float* const last = cell + length - kLanes;
   const float* const end = cell + ((length - 1) & -kLanes);
   for (const float* const stop = cell + ((length - 1) & (-8 * kLanes)); cell != stop; cell += 8 * kLanes) {
     Floats maxima[4];
@@ -75,6 +76,8 @@ KERNLET_INLINE void pool_run(const float* cell, ptrdiff_t length, Floats& best, 
     best = keep_max(best, load(cell));
     sum += load(cell);
   }
+  best = keep_max(best, load(last));
+  sum += load(last);
 }
 
 bool wide(const WideWindows& windows) {
@@ -90,16 +93,8 @@ bool wide(const WideWindows& windows) {
         continue;
       }
       const float* cell = job.first_plane + plane * job.input_plane + job.first_cell;
-      Floats best = load(cell + job.length - kLanes);
-      sum += best;
-      pool_run(cell, job.length, best, sum);
-      for (ptrdiff_t row = 1; row < job.rows; ++row) {
-        cell += job.pitch;
-        const Floats last = load(cell + job.length - kLanes);
-        best = keep_max(best, last);
-        sum += last;
-        pool_run(cell, job.length, best, sum);
-      }
+      Floats best = constant<-__builtin_inff()>();
+      for (ptrdiff_t row = 0; row < job.rows; ++row, cell += job.pitch) pool_run(cell, job.length, best, sum);
       store(partial + lane * kLanes, best);
     }
     Floats columns[kLanes];

@@ -7,7 +7,7 @@ namespace kernlet::conv {
 
 bool pack_slice(const Plan& plan, const float* weight, const WeightSlice& slice, float* target) {
   const Convolution& conv = plan.conv;
-  const PackingOrder& order = plan.layout_of(slice.chunk).order;
+  const auto& [blocks, order, taps] = plan.layout_of(slice.chunk);
   return runtime::kernel_table().convolution->pack({
       .source = weight + slice.group * conv.weight_group_step() +
                 slice.chunk * kChunkChannels * conv.weight_out_step() + slice.first_channel * conv.weight_in_step(),
@@ -17,6 +17,10 @@ bool pack_slice(const Plan& plan, const float* weight, const WeightSlice& slice,
       .sources = order.sources.data(),
       .block_sizes = order.block_sizes.data(),
       .block_count = std::ssize(order.block_sizes),
+      .taps = taps.data(),
+      .tap_count = std::ssize(taps),
+      .outputs = geometry::offset(plan.channels_of(slice.chunk)),
+      .output_step = geometry::offset(conv.weight_out_step()),
   });
 }
 

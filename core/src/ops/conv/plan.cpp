@@ -106,6 +106,7 @@ void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_o
   const Convolution& conv = plan.conv;
   const std::int64_t phases = alike.row_phases * alike.column_phases;
   const std::int64_t rows = channels * phases;
+  if (phases > 1 || channels % 8 != 0) chunk.taps.clear();
   for (std::int64_t row = 0; row < rows;) {
     const std::int64_t count = plan.is_direct ? 1 : even_part(rows - row, kernels::kBlockRows);
     const std::int64_t first_source = std::ssize(chunk.order.sources);
@@ -125,8 +126,12 @@ void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_o
           channel * plan.output_phases() + row_phase * std::ssize(plan.columns.phases) + column_phase;
       block.results[i] = static_cast<std::int32_t>(plane * plan.tiling.plane_step);
       for_each_tap(plan, row_phase, column_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
-        chunk.order.sources[first_source + tap * count + i] = static_cast<std::int32_t>(
-            channel * conv.weight_out_step() + y.kernel_index * conv.columns.kernel + x.kernel_index);
+        const std::int64_t in_kernel = y.kernel_index * conv.columns.kernel + x.kernel_index;
+        chunk.order.sources[first_source + tap * count + i] =
+            static_cast<std::int32_t>(channel * conv.weight_out_step() + in_kernel);
+        if (row > 0 || chunk.taps.empty()) return;
+        chunk.taps[in_kernel] = {static_cast<std::int32_t>(first_source), chunk.order.block_sizes.back(),
+                                 static_cast<std::int32_t>(tap * count)};
       });
     }
     chunk.blocks.push_back(block);
@@ -184,6 +189,11 @@ std::optional<Plan> plan_convolution(const Convolution& conv) {
   }
 
   plan.slice_channels = choose_slice(plan);
+  // A tap that meets no input has no place.
+  if (conv.out_channels >= 8 && plan.taps() >= 4 && plan.taps() == conv.rows.kernel * conv.columns.kernel) {
+    plan.whole_chunk.taps.resize(plan.taps());
+    plan.last_chunk.taps.resize(plan.taps());
+  }
 
   for (std::int64_t y = 0, down = 0; y < std::ssize(plan.rows.phases); y += down) {
     down = plan.is_direct ? 1 : plan.rows.alike_from(y);

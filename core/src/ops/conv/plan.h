@@ -36,6 +36,8 @@ struct PackingOrder {
 struct Chunk {
   std::vector<kernels::ConvBlock> blocks;
   PackingOrder order;
+  /// By place in the kernel. Empty unless every block's rows are kBlockRows channels.
+  std::vector<kernels::TapPlace> taps;
 };
 
 struct Plan {

@@ -198,11 +198,16 @@ void Tile::multiply_into(float* output, std::int64_t channel, const float* packe
               packed_weights + block.first_offset * channels + channel * depth, offset(depth)};
     };
     kernels::BoxCopy box = move.box;
-    if (move.phase_count <= kernels::kMostDirectPhases && move.phase_count == box.target_steps.column) {
-      box.target = output + move.target;
+    const std::ptrdiff_t stride = box.target_steps.column;
+    const bool is_alone = std::ssize(plan_.columns.phases) == 1;
+    if (stride <= kernels::kMostDirectPhases && (move.phase_count == stride || is_alone)) {
+      // The gaps between the cells of a lone phase are phases with no taps.
       std::array<kernels::ConvPhase, kernels::kMostDirectPhases> phases{};
+      phases.fill({scratch_.data(), nullptr, nullptr, 0});
       for (int turn = 0; turn < move.phase_count; ++turn) phases[turn] = phase(turn);
-      kernels_.multiply_into(box, phases.data(), move.phase_count, bias);
+      if (is_alone) box.columns = (box.columns - 1) * stride + 1;
+      box.target = output + move.target;
+      kernels_.multiply_into(box, phases.data(), static_cast<int>(stride), bias);
       continue;
     }
     box.target_steps = box.source_steps;
