@@ -8,6 +8,18 @@ using geometry::ceil_div;
 using geometry::ConvPhases;
 using geometry::offset;
 
+namespace {
+
+bool fills_first(const Plan& plan) {
+#ifdef KERNLET_HAS_SIMD128
+  // With no prefetch instruction, a phase that writes every third row waits for each. A fill fetches them as a stream.
+  if (plan.is_direct && plan.rows.output_stride > 2) return true;
+#endif
+  return plan.rows.has_gaps() || plan.columns.has_gaps();
+}
+
+}  // namespace
+
 Tile::Tile(const Plan& plan, const Operands& operands)
     : plan_(plan),
       kernels_(*runtime::kernel_table().convolution),
@@ -149,7 +161,7 @@ void Tile::list_outputs() {
   }
 }
 
-void Tile::fill_gaps(float* output, float bias) const {
+void Tile::fill(float* output, float bias) const {
   const auto cells = [](const ConvPhases& axis, Span positions) {
     const std::int64_t origin = positions.first * axis.output_stride - axis.shift;
     const Span inside = clip(origin, 1, positions.count * axis.output_stride, axis.output);
@@ -158,12 +170,17 @@ void Tile::fill_gaps(float* output, float bias) const {
   const Convolution& conv = plan_.conv;
   const Span y = cells(plan_.rows, rows_);
   const Span x = cells(plan_.columns, columns_);
-  for (std::int64_t image = 0; image < images_.count; ++image) {
-    float* const plane = output + image * conv.groups * conv.out_channels * conv.output_plane();
-    for (std::int64_t row = y.first; row < y.first + y.count; ++row) {
-      std::fill_n(plane + row * plan_.columns.output + x.first, x.count, bias);
-    }
-  }
+  const kernels::BoxCopy box{
+      .source = nullptr,
+      .target = output + y.first * plan_.columns.output + x.first,
+      .source_steps = {},
+      .target_steps = {offset(conv.groups * conv.out_channels * conv.output_plane()), offset(plan_.columns.output), 1},
+      .images = offset(images_.count),
+      .rows = offset(y.count),
+      .columns = offset(x.count),
+  };
+  const kernels::ConvPhase phase = no_taps();
+  kernels_.multiply_into(box, &phase, 1, bias);
 }
 
 void Tile::write(const Move& move, const Sources& sources, float* output) const {
@@ -203,7 +220,7 @@ void Tile::multiply_into(float* output, std::int64_t channel, const float* packe
     if (stride <= kernels::kMostDirectPhases && (move.phase_count == stride || is_alone)) {
       // The gaps between the cells of a lone phase are phases with no taps.
       std::array<kernels::ConvPhase, kernels::kMostDirectPhases> phases{};
-      phases.fill({scratch_.data(), nullptr, nullptr, 0});
+      phases.fill(no_taps());
       for (int turn = 0; turn < move.phase_count; ++turn) phases[turn] = phase(turn);
       if (is_alone) box.columns = (box.columns - 1) * stride + 1;
       box.target = output + move.target;
@@ -248,7 +265,7 @@ void Tile::multiply(std::int64_t chunk, std::int64_t first_channel, const float*
   for (std::int64_t channel = 0; channel < plan_.channels_of(chunk); ++channel) {
     float* const output =
         output_ + (images_.first * conv.groups * conv.out_channels + first_output + channel) * conv.output_plane();
-    if (plan_.rows.has_gaps() || plan_.columns.has_gaps()) fill_gaps(output, bias[channel]);
+    if (fills_first(plan_)) fill(output, bias[channel]);
     if (plan_.is_direct) {
       multiply_into(output, channel, packed_weights, bias[channel]);
     } else {

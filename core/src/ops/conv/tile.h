@@ -29,7 +29,9 @@ class Tile {
 
   void list_runs();
   void list_outputs();
-  void fill_gaps(float* output, float bias) const;
+  kernels::ConvPhase no_taps() const { return {scratch_.data(), nullptr, nullptr, 0}; }
+  /// Sets all the tile's cells of one channel.
+  void fill(float* output, float bias) const;
   void write_results(float* output, std::int64_t channel) const;
   void multiply_into(float* output, std::int64_t channel, const float* packed_weights, float bias) const;
 
