@@ -74,6 +74,18 @@ TEST(ConvTranspose2d, EveryRemainderOfTheTile) {
   }
 }
 
+TEST(ConvTranspose2d, WholeBlocksOfOutputChannels) {
+  Random random(16);
+  for (int round = 0; round < 240; ++round) {
+    const Shape shape{random.integer(1, 2), random.integer(1, 5), random.integer(1, 6), random.integer(1, 11)};
+    const Layer layer = random_layer(random, shape, 4 * random.integer(2, 10), random.integer(1, 2));
+    Call call = exact_call(random, layer);
+    Tensor& weight = call.inputs[1];
+    if (round % 3 == 0) weight = random.sprinkle(weight, {kInf, kNaN}, weight.numel());
+    ASSERT_TRUE(agrees(call));
+  }
+}
+
 TEST(ConvTranspose2d, Groups) {
   Random random(4);
   for (int round = 0; round < 200; ++round) {
@@ -92,8 +104,10 @@ TEST(ConvTranspose2d, Depthwise) {
       const Layer layer = random_layer(random, input, multiplier, random.integer(1, 9));
       ASSERT_TRUE(agrees(exact_call(random, layer, random.float_type())));
     }
-    const Options doubling = Options().stride(2).padding(1).groups(3);
-    ASSERT_TRUE(agrees(exact_call(random, {{1, 3, 4, width}, {3, 1, 4, 4}, doubling})));
+    for (int64_t padding = 0; padding <= std::min<int64_t>(width, 3); ++padding) {
+      const Options doubling = Options().stride(2).padding(padding).groups(3);
+      ASSERT_TRUE(agrees(exact_call(random, {{1, 3, 4, width}, {3, 1, 4, 4}, doubling})));
+    }
   }
 }
 

@@ -59,7 +59,9 @@ KERNLET_INLINE void multiply_rows(const BoxCopy& job, const ConvPhase* given, Fl
   });
 }
 
-const float* cell_of(const ConvPhase& phase, int tap) { return phase.staged + phase.offsets[tap] / ptrdiff_t{sizeof(float)}; }
+const float* cell_of(const ConvPhase& phase, int tap) {
+  return phase.staged + phase.offsets[tap] / ptrdiff_t{sizeof(float)};
+}
 
 /// Whether both phases read two neighbours in each of two rows, the second phase `shift` cells further on.
 bool read_squares(const ConvPhase* phases, int shift) {

@@ -44,7 +44,8 @@ bool nearest(const SampleBlock& block) {
   for (ptrdiff_t channel = 0; channel < block.channels; ++channel) {
     const float* const input = block.input + channel * block.input_plane;
     float* const output = block.output + channel * block.output_plane;
-    if constexpr (!kPrefetchesAmongLoads) fetch_ahead(block, input, vectors, [&](int v) { return offsets[v * kLanes]; });
+    if constexpr (!kPrefetchesAmongLoads)
+      fetch_ahead(block, input, vectors, [&](int v) { return offsets[v * kLanes]; });
     for (int v = 0; v < vectors; ++v) {
       prefetch(output, count + v * kLanes);
       for (int lane = 0; lane < kLanes; lane += 4) prefetch(input, offsets[v * kLanes + lane] + drift);
