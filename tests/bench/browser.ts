@@ -14,6 +14,8 @@ import { work, type Workload, workloads } from './workloads.ts';
 
 type Rival = Peer & Entrant;
 
+const COLD_STARTS = 21;
+
 const formsOf = ({ op }: Workload): Form[] =>
   op === 'convTranspose2d' ? ['plain', 'pinned', 'module plain', 'module pinned'] : ['plain', 'pinned'];
 
@@ -123,14 +125,14 @@ async function firstResults(kernlet: Entrant, rivals: Rival[]): Promise<Section>
   const { rows, firstResultMs } = await coldStarts(
     [kernlet, ...able],
     () => [tinyConvolution, named('deconv-unet')],
-    9,
+    COLD_STARTS,
   );
   const shares = able
     .filter(({ name }) => name === tensorFlowJs.name)
     .map((rival) => ({ name: 'Kernlet', value: firstResultMs(kernlet) / firstResultMs(rival) }));
   return {
     table: {
-      caption: 'From `import` to a tiny convolution in a new page (median of 9), and WebAssembly memory:',
+      caption: `From \`import\` to a tiny convolution in a new page (median of ${COLD_STARTS}), and WebAssembly memory:`,
       rows,
     },
     targets: every("Time to the first result, over TensorFlow.js's", shares, { max: 0.5 }),

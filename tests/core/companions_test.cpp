@@ -73,7 +73,7 @@ TEST(Companions, ConvolutionsOfRandomShapes) {
     const int64_t groups = random.integer(1, 2);
     const Pair kernel = pair(1, 5);
     const Tensor weight =
-        random.multiples({groups * random.integer(1, 9), random.integer(1, 5), kernel[0], kernel[1]}, -2, 2, 1);
+        random.multiples({groups * random.integer(1, 17), random.integer(1, 5), kernel[0], kernel[1]}, -2, 2, 1);
     const Tensor bias = random.multiples({weight.size(0)}, -2, 2, 1);
     auto options = F::Conv2dFuncOptions().groups(groups).stride(pair(1, 3)).padding(pair(0, 3)).dilation(pair(1, 2));
     const Shape shape{random.integer(1, 2), groups * weight.size(1), random.integer(9, 20),
@@ -93,7 +93,7 @@ TEST(Companions, PoolingAndArgmaxOfRandomShapes) {
   Random random(4);
   for (int round = 0; round < 400; ++round) {
     const Tensor ties =
-        random.multiples({random.integer(1, 3), random.integer(1, 12), width_near_a_boundary(random)}, -3, 3, 1);
+        random.multiples({random.integer(1, 13), random.integer(1, 12), width_near_a_boundary(random)}, -3, 3, 1);
     const Tensor x = random.one_in(2) ? random.sprinkle(ties, {kNaN, -kInf, -0.0}, 40) : ties;
     const Pair dilation = random.one_in(2) ? Pair(1) : Pair{random.integer(1, 3), random.integer(1, 3)};
     const Pair kernel{random.integer(1, (x.size(1) - 1) / dilation[0] + 1),
