@@ -89,6 +89,20 @@ TEST(Companions, ConvolutionsOfRandomShapes) {
   }
 }
 
+TEST(Companions, PaddedPoolingOfManySmallPlanes) {
+  Random random(14);
+  for (int round = 0; round < 200; ++round) {
+    const Pair kernel{random.integer(1, 9), random.integer(4, 12)};
+    const Shape shape{random.integer(8, 19), random.integer(kernel[0], 32), random.integer(kernel[1], 32)};
+    const Tensor x = random.sprinkle(random.multiples(shape, -90, 9, 1), {-kInf, -0.0}, 40);
+    const auto options = F::MaxPool2dFuncOptions(kernel)
+                             .stride({kernel[0] + random.integer(0, 1), kernel[1] + random.integer(-1, 1)})
+                             .padding({random.integer(0, kernel[0] / 2), random.integer(0, kernel[1] / 2)})
+                             .ceil_mode(random.one_in(2));
+    ASSERT_TRUE(agrees_with_float64([&](auto& t) { return F::max_pool2d(t, options); }, x, 0));
+  }
+}
+
 TEST(Companions, PoolingAndArgmaxOfRandomShapes) {
   Random random(4);
   for (int round = 0; round < 400; ++round) {

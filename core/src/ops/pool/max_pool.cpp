@@ -180,7 +180,8 @@ void pool_narrow_windows(const Job<float>& job) {
 
 bool suits_small_planes(const Job<float>& job) {
   const auto is_small = [](const geometry::PoolAxis& axis) {
-    return axis.dilation == 1 && axis.input <= kSmallSide && axis.output <= kSmallSide;
+    // Windows that overlap by more than a cell share work in the general kernel.
+    return axis.dilation == 1 && axis.kernel <= axis.stride + 1 && std::max(axis.input, axis.output) <= kSmallSide;
   };
   return job.indices == nullptr && job.planes >= SmallPlanes::kFewestPlanes && is_small(job.rows) &&
          is_small(job.columns) && job.columns.narrowest() >= SmallPlanes::kNarrowestWindow;
