@@ -1,5 +1,5 @@
 import type { ComponentType } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import { CodeCard, type CodeCardProps } from '../code/code-card';
 import { RecipeCard } from '../code/recipe-card';
 import type { Snippets } from '../code/torch-call';
@@ -7,9 +7,9 @@ import { MAX_SIDE, type Cells } from '../data/cells';
 import { ANY_FILE, TABLE_FILES } from '../data/files';
 import { OWN } from '../data/sources';
 import type { Settings, Value } from '../state/fields';
-import { presetState, showsPreset, type Preset } from '../state/link';
+import { presetState, showsPreset, type Preset, type Side } from '../state/link';
 import { flushAddress } from '../state/location';
-import { usePageState, type Side } from '../state/use-page-state';
+import { usePageState } from '../state/use-page-state';
 import { CopyButton, FileButton, Segmented } from '../ui/inputs';
 import { SideContext } from '../ui/side';
 import { useDragging } from '../ui/use-dragging';
@@ -41,20 +41,13 @@ function Code<S>({ settings, fallback, write, subject }: CodeProps<S>) {
 function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> }) {
   const format = useMemo(() => ({ ...page, fields: page.fields() }), [page]);
   const store = usePageState(format);
-  const { preset, view, a, b } = store.state;
+  const { preset, view, a, b, side } = store.state;
   const fallback = useMemo(() => presetState(format, preset).a, [format, preset]);
   const [refusal, report] = useState<Refusal>();
-  const [chosen, setSide] = useState<Side>('a');
-  const side = b ? chosen : 'a';
   const { Component, snippets = page.snippets } = page.views.find(({ id }) => id === view) ?? page.views[0];
-  const choice = useMemo(() => (b ? { side, onSide: setSide } : undefined), [side, b === null]);
+  const choice = b ? { side, onSide: (chosen: Side) => store.update({ side: chosen }) } : undefined;
 
-  // A preset's answer is about A.
-  useLayoutEffect(() => setSide('a'), [preset]);
-  const start = (from: Preset<S>): void => {
-    setSide('a');
-    store.update(presetState(format, from));
-  };
+  const start = (from: Preset<S>): void => store.update(presetState(format, from));
   const fitsGrid = (cells: Cells): boolean => {
     try {
       return page.takeCells?.(cells, a) !== undefined;
@@ -81,14 +74,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
     <div class="operator-page">
       <PageHeading page={page} preset={preset} intact={showsPreset(format, store.state)} onPreset={start} />
       {format.fields.some(({ help }) => help) && (
-        <OptionsPanel
-          fields={format.fields}
-          store={store}
-          refusal={refusal}
-          side={side}
-          onSide={setSide}
-          onChange={change}
-        />
+        <OptionsPanel fields={format.fields} store={store} refusal={refusal} onChange={change} />
       )}
       <div class="stage">
         <div class="toolbar">

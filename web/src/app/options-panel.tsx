@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import { usedIn, type Field, type Settings, type Value } from '../state/fields';
-import type { PageStore, Side } from '../state/use-page-state';
+import type { Side } from '../state/link';
+import type { PageStore } from '../state/use-page-state';
 import { Control, ErrorText } from '../ui/control';
 import { Segmented } from '../ui/inputs';
 import type { Refusal } from './page';
@@ -9,9 +10,6 @@ interface OptionsPanelProps<S extends Settings> {
   fields: readonly Field[];
   store: PageStore<S>;
   refusal: Refusal | undefined;
-  /** The one being edited. */
-  side: Side;
-  onSide: (side: Side) => void;
   onChange: (name: string, value: Value, side: Side) => void;
 }
 
@@ -28,15 +26,8 @@ export function culprit(fields: readonly Field[], message: string, edited: strin
 }
 
 /** The controls of the current view. On a narrow screen it is a drawer at the bottom. */
-export function OptionsPanel<S extends Settings>({
-  fields,
-  store,
-  refusal,
-  side,
-  onSide,
-  onChange,
-}: OptionsPanelProps<S>) {
-  const { a, b, view } = store.state;
+export function OptionsPanel<S extends Settings>({ fields, store, refusal, onChange }: OptionsPanelProps<S>) {
+  const { a, b, view, side } = store.state;
   const [open, setOpen] = useState(false);
   const settings = side === 'b' && b ? b : a;
   const shown = fields.filter((field) => field.help !== undefined && usedIn(view, field));
@@ -62,14 +53,18 @@ export function OptionsPanel<S extends Settings>({
               type="checkbox"
               role="switch"
               checked={b !== null}
-              onChange={() => {
-                onSide('b');
-                store.update({ b: b ? null : a });
-              }}
+              onChange={() => store.update(b ? { b: null, side: 'a' } : { b: a, side: 'b' })}
             />
             Compare
           </label>
-          {b && <Segmented label="Side to edit" value={side} choices={SIDES} onChange={onSide} />}
+          {b && (
+            <Segmented
+              label="Side to edit"
+              value={side}
+              choices={SIDES}
+              onChange={(id) => store.update({ side: id })}
+            />
+          )}
         </div>
         <ErrorText text={elsewhere} />
         {[...new Set(shown.map(({ group }) => group))].map((group) => (

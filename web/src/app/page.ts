@@ -6,8 +6,7 @@ import { countOf, type Cells } from '../data/cells';
 import { formatShape, messageOf } from '../data/format';
 import type { SourceKind } from '../data/sources';
 import type { Field, Settings } from '../state/fields';
-import type { Preset } from '../state/link';
-import type { Side } from '../state/use-page-state';
+import type { Preset, Side } from '../state/link';
 import type { JobState } from '../worker/use-job';
 
 export interface Refusal {

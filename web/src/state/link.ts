@@ -3,6 +3,8 @@ import { decodeValue, encodeValue, usedIn, type Field, type Settings, type Value
 
 export const LINK_VERSION = '1';
 
+export type Side = 'a' | 'b';
+
 /** A starting point. Links hold only what differs from it, so a released preset never changes. */
 export interface Preset<S extends Settings> {
   readonly id: string;
@@ -30,12 +32,15 @@ export interface PageState<S extends Settings> {
   readonly a: S;
   /** The second set of options, while comparing. */
   readonly b: S | null;
+  /** The one that is edited and explained. */
+  readonly side: Side;
 }
 
 export function presetState<S extends Settings>(format: LinkFormat<S>, preset: Preset<S>): PageState<S> {
   const defaults = Object.fromEntries(format.fields.map((field) => [field.name, field.default]));
   const a = { ...defaults, ...preset.settings } as S;
-  return { preset, view: preset.view ?? format.views[0].id, a, b: preset.compare ? { ...a, ...preset.compare } : null };
+  const b = preset.compare ? { ...a, ...preset.compare } : null;
+  return { preset, view: preset.view ?? format.views[0].id, a, b, side: 'a' };
 }
 
 function differences(fields: readonly Field[], settings: Settings, base: Settings, prefix = ''): string[] {
@@ -54,7 +59,8 @@ export function showsPreset<S extends Settings>(format: LinkFormat<S>, { preset,
 }
 
 /** The query of a link. No name or value has a character that needs escaping. */
-export function encodeState<S extends Settings>(format: LinkFormat<S>, { preset, view, a, b }: PageState<S>): string {
+export function encodeState<S extends Settings>(format: LinkFormat<S>, state: PageState<S>): string {
+  const { preset, view, a, b, side } = state;
   const base = presetState(format, preset);
   const compared = format.fields.filter((field) => !field.shared);
   return [
@@ -63,6 +69,7 @@ export function encodeState<S extends Settings>(format: LinkFormat<S>, { preset,
     ...(view === base.view ? [] : [`view=${view}`]),
     ...differences(format.fields, a, base.a),
     ...(!b === !base.b ? [] : [`compare=${String(b !== null)}`]),
+    ...(side === 'a' ? [] : ['side=b']),
     ...(b ? differences(compared, b, { ...a, ...preset.compare }, 'b.') : []),
   ].join('&');
 }
@@ -101,7 +108,8 @@ export function decodeState<S extends Settings>(format: LinkFormat<S>, query: st
   const comparing = take({ name: 'compare', type: 'boolean', default: null }) ?? base.b !== null;
   const compared = format.fields.filter((field) => !field.shared);
   const b = comparing ? { ...a, ...base.preset.compare, ...takeAll(compared, 'b.') } : null;
+  const side = takeId('side', [{ id: 'a' }, { id: 'b' }]) === 'b' && b ? 'b' : 'a';
   const [unknown] = parameters.keys();
   if (unknown !== undefined) throw new Error(`This page has no setting “${shorten(unknown)}”.`);
-  return { preset: base.preset, view, a, b };
+  return { preset: base.preset, view, a, b, side };
 }

@@ -2,11 +2,9 @@ import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../data/format';
 import { OWN, ownSources, type SourceKind } from '../data/sources';
 import type { Settings } from './fields';
-import { decodeState, encodeState, presetState, type LinkFormat, type PageState } from './link';
+import { decodeState, encodeState, presetState, type LinkFormat, type PageState, type Side } from './link';
 import { address, writeAddress } from './location';
 import { dismissNotice, notify } from './notices';
-
-export type Side = 'a' | 'b';
 
 export interface PageStore<S extends Settings> {
   readonly state: PageState<S>;

@@ -3,7 +3,7 @@ import { useRef } from 'preact/hooks';
 import type { Picture } from '../data/picture';
 import { OWN, ownSources, SAMPLES, sourceOf, type SourceKind } from '../data/sources';
 import type { Spot } from '../data/spots';
-import type { Side } from '../state/use-page-state';
+import type { Side } from '../state/link';
 import type { Comparison, Rendering } from '../worker/photo-job';
 import { useJob, type JobState } from '../worker/use-job';
 import { ColourScale } from './colour-scale';

@@ -1,6 +1,6 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Side } from '../state/use-page-state';
+import type { Side } from '../state/link';
 import { Segmented } from './inputs';
 
 /** The side that is edited, explained and written as code. There is none unless two are compared. */

@@ -1,4 +1,4 @@
-import type { Side } from '../state/use-page-state';
+import type { Side } from '../state/link';
 
 export interface JobRequest {
   readonly id: number;

@@ -2,7 +2,7 @@ import { dot, line, rectY, ruleY } from '@observablehq/plot';
 import { useReported, type ViewProps } from '../../app/page';
 import { formatCount, formatNumber } from '../../data/format';
 import { sourceOf } from '../../data/sources';
-import type { Side } from '../../state/use-page-state';
+import type { Side } from '../../state/link';
 import { Card, Facts, Figure } from '../../ui/layout';
 import { Pictures, Placeholder, sideOf, SourcePicker } from '../../ui/photo-card';
 import { dashed, INK, Plot } from '../../ui/plot';
