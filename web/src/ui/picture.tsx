@@ -4,7 +4,7 @@ import { clamp, range, valueAt } from '../data/cells';
 import { formatNumber } from '../data/format';
 import { blockFor, overviewOf } from '../data/overview';
 import type { Picture } from '../data/picture';
-import type { Spot } from '../data/spots';
+import { pixelAt, type Spot } from '../data/spots';
 import { ARROWS } from './number-grid';
 import type { Probing } from './use-probe';
 import { useWidth } from './use-width';
@@ -48,8 +48,7 @@ export function PictureCanvas(props: PictureProps) {
   const fullSide = useRef(0);
   const { width, height } = picture;
   const [rows, columns] = blockFor(picture, useWidth(canvas) * devicePixelRatio);
-  const x = clamp(Math.floor(probe[0] * width), 0, width - 1);
-  const y = clamp(Math.floor(probe[1] * height), 0, height - 1);
+  const [x, y] = pixelAt(picture, probe);
 
   useLayoutEffect(() => canvas.current?.getContext('2d')?.putImageData(toImage(picture), 0, 0), [picture]);
   useLayoutEffect(() => {
@@ -95,12 +94,7 @@ export function PictureCanvas(props: PictureProps) {
   return (
     <>
       <div class="frame" style={{ '--frame': frame.width / frame.height }}>
-        <div
-          class="picture"
-          style={{ '--aspect': width / height }}
-          data-brush={onDrag && ''}
-          data-fine={picture.period && ''}
-        >
+        <div class="picture" style={{ '--aspect': width / height }} data-brush={onDrag && ''}>
           <canvas
             ref={canvas}
             class={hasLoupe ? undefined : 'pixelated'}

@@ -4,9 +4,9 @@ import { difference } from '../data/difference';
 import { formatShape, messageOf } from '../data/format';
 import { finiteExtent, paint, type Picture } from '../data/picture';
 import type { Source } from '../data/sources';
-import { peakOf, type Spot } from '../data/spots';
+import { contrastOf, type Spot } from '../data/spots';
 import { timeOnce } from '../data/timing';
-import type { Side } from '../state/use-page-state';
+import type { Side } from '../state/link';
 import { floatsOf, loadPhoto, reducedPhoto, type Photo } from './photos';
 import { JobError } from './protocol';
 import { firstRuns, timeSteadily, type Stopwatch } from './stopwatch';
@@ -34,6 +34,7 @@ export interface Comparison<R extends Rendering = Rendering> {
     readonly picture: Picture;
     readonly largest: number;
     readonly cropped: boolean;
+    /** Where the difference is best seen. A preview has no such place. */
     readonly peak: Spot | undefined;
   };
 }
@@ -65,7 +66,7 @@ export function paintLike(photo: Photo, result: Tensor): Picture {
   return paint({ shape: result.shape, data: floatsOf(result) }, 'grey', photo.extent);
 }
 
-function compare(a: Rendering, b: Rendering): NonNullable<Comparison['difference']> {
+function compare(a: Rendering, b: Rendering, preview: boolean): NonNullable<Comparison['difference']> {
   const subject = ({ picture, extras, compareBy = '' }: Rendering): Picture => extras?.[compareBy] ?? picture;
   const distances = difference(subject(a), subject(b));
   const { largest, cropped, shape } = distances;
@@ -78,7 +79,8 @@ function compare(a: Rendering, b: Rendering): NonNullable<Comparison['difference
   }
   const picture = paint({ shape: shape.slice(-2), data }, 'magma', [0, finiteExtent(data)[1]]);
   const { period } = a.picture;
-  return { picture: period ? { ...picture, period } : picture, largest, cropped, peak: peakOf(picture) };
+  const peak = preview ? undefined : contrastOf(a.picture, b.picture, picture);
+  return { picture: period ? { ...picture, period } : picture, largest, cropped, peak };
 }
 
 /** Paints a heat map again, on a scale that holds the other's values too. A photo keeps its colours. */
@@ -114,7 +116,7 @@ export function comparisonJob<Input, S extends object, R extends Rendering>(
     const b = request.b && renderSide(request.b, 'b');
     const cold = !request.dragging && [request.a, request.b ?? request.a].map(isFirst).includes(true);
     if (!b) return { preview, cold, a };
-    return { preview, cold, a: onCommonScale(a, b), b: onCommonScale(b, a), difference: compare(a, b) };
+    return { preview, cold, a: onCommonScale(a, b), b: onCommonScale(b, a), difference: compare(a, b, preview) };
   };
   return async (request) => {
     const whole = await load(request.source);
