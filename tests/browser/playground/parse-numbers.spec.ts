@@ -57,6 +57,12 @@ test('what the commas mean can be said', () => {
   expect(parseNumbers('1,5\n2,5', 'decimal').cells).toEqual({ shape: [2, 1], data: [1.5, 2.5] });
   expect(parseNumbers('1,234\t5', 'separator').cells.data).toEqual([1234, 5]);
   expect(parseNumbers('1,234\t5', 'decimal').cells.data).toEqual([1.234, 5]);
+  expect(parseNumbers('1,234\n5,678,000.5', 'thousands').cells).toEqual({ shape: [2, 1], data: [1234, 5678000.5] });
+  expect(parseNumbers('[1,234, 5, -6,000]', 'thousands').cells.data).toEqual([1234, 5, -6000]);
+  expect(parseNumbers('1,234, 5, -6,000', 'thousands').cells.data).toEqual([1234, 5, -6000]);
+  expect(parseNumbers('"1,200","300"\n4,"5,000"', 'thousands').cells.data).toEqual([1200, 300, 4, 5000]);
+  expect(parseNumbers('"1,200","300"', 'decimal').cells.data).toEqual([1.2, 300]);
+  expect(() => parseNumbers('1,5', 'thousands')).toThrow('“1,5”, which is not a number');
 });
 
 test('nothing is guessed: each fault is named', () => {

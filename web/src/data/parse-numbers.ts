@@ -106,7 +106,9 @@ function ambiguous(cell: string, line: number, readings: string): Error {
 function chooseDelimiter(lines: readonly string[], firstLine: number, commas: Commas): string {
   const found = ['\t', ';'].find((mark) => lines.some((line) => line.includes(mark)));
   if (found) return found;
-  if (commas === 'decimal' || commas === 'thousands' || !lines.some((line) => line.includes(','))) return ' ';
+  // Where numbers hold commas, only one beside a quote, or before a space, can lie between two of them.
+  const between = { auto: /,/, separator: /,/, decimal: /",|,"/, thousands: /",|,"|, / }[commas];
+  if (!lines.some((line) => between.test(line))) return ' ';
   const words = lines.flatMap((line) => line.trim().split(/\s+/)).filter((word) => word !== '');
   if (commas === 'auto' && words.every((word) => /^[+−-]?\d+(,\d+(e[+-]?\d+)?)?$/i.test(word))) {
     const line = lines.findIndex((text) => text.includes(','));
@@ -196,8 +198,8 @@ function parseTable(text: string, commas: Commas): ParsedNumbers {
 }
 
 /** Drops the commas within numbers such as 1,000, and keeps those between numbers. */
-const ungrouped = (list: string): string =>
-  list.replace(/[^\s,[\]()]+(,\d[^\s,[\]()]*)+/g, (word) => withDecimalPoint(word, false, ''));
+const ungrouped = (text: string): string =>
+  text.replace(/[^\s,[\]()]+(,\d[^\s,[\]()]*)*/g, (word) => withDecimalPoint(word, false, ''));
 
 /** Reads numbers as Python, NumPy, PyTorch and TensorFlow print them, or as a spreadsheet copies them. */
 export function parseNumbers(text: string, commas: Commas = 'auto'): ParsedNumbers {
@@ -205,8 +207,9 @@ export function parseNumbers(text: string, commas: Commas = 'auto'): ParsedNumbe
   if (/\.\.\.|…/.test(text)) {
     throw new Error('The text is cut short: “...” stands for missing numbers. Print x.tolist(), or save it as .npy.');
   }
-  const trimmed = text.trim();
+  const plain = commas === 'thousands' ? ungrouped(text) : text;
+  const trimmed = plain.trim();
   const list = unwrap(trimmed);
-  if (/^[[(]/.test(list)) return { cells: parseNested(commas === 'thousands' ? ungrouped(list) : list) };
-  return parseTable(list === trimmed ? text.replace(/^\uFEFF/, '') : list, commas);
+  if (/^[[(]/.test(list)) return { cells: parseNested(list) };
+  return parseTable(list === trimmed ? plain.replace(/^\uFEFF/, '') : list, commas);
 }
