@@ -83,7 +83,11 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
       .slice(0, MAX_TERMS)
       .map(({ source, slope }) => `${formatFactor(valueAt(incoming, source))} × ${formatFactor(slope)}`);
     if (terms.length > MAX_TERMS) written.push(`${terms.length - MAX_TERMS} more`);
-    const scale = scaleOf([incoming, ...Object.values(gradients)]);
+    // Gradients differ so much in size that one scale would leave most of them a single colour.
+    const scales = {
+      gradOutput: scaleOf([incoming]),
+      ...Object.fromEntries(Object.entries(gradients).map(([key, values]) => [`∂L/∂${key}`, scaleOf([values])])),
+    };
     const forwardTensors = { ...laidOut(operator, operator.tensors), output: operator.output };
     const planesOf = (key: string) => operator.planeNames?.[key] && { planeName: operator.planeNames[key] };
     const [ofA, ofB] = [sides?.a.gradients[name], sides?.b.gradients[name]];
@@ -110,7 +114,7 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
             <CellsEditor
               name="gradOutput"
               values={incoming}
-              scale={scale}
+              scale={scales.gradOutput}
               resizable={false}
               decorate={(place) => ({ marks: [terms.some(({ source }) => source === place.index) && 'source'] })}
               onChange={setIncoming}
@@ -119,7 +123,7 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
               <Figure key={key} title={`∂L/∂${key}`} shape={values.shape}>
                 <NumberGrid
                   name={`gradient of ${key}`}
-                  {...{ values, scale, ...planesOf(key), ...(key === name && { selected: index }) }}
+                  {...{ values, ...planesOf(key), ...(key === name && { selected: index }) }}
                   onSelect={(cell) => (key !== name || cell !== index) && choose({ name: key, index: cell })}
                 />
               </Figure>
@@ -137,7 +141,7 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
               }}
             />
           </div>
-          <ResultFooter time={result.run} scale={scale} />
+          <ResultFooter time={result.run} scale={scales} />
         </Card>
         {ofA && ofB && <ComparisonCard subject={`gradient of ${name}`} a={ofA} b={ofB} />}
         <Card title="The forward call" side="tag" hint="Edit these under Numbers.">

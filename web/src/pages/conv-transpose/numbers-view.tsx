@@ -89,12 +89,14 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
         <ResultFooter time={result.run} scale={scales} />
       </Card>
       {sides && <ComparisonCard subject="output" a={sides.a.output} b={sides.b.output} />}
-      {planesOf(weight) > 1 && <WiringCard result={result} />}
-      <div class="card-pair uneven">
+      <div class="card-pair">
+        {planesOf(weight) > 1 && <WiringCard result={result} />}
         <SizeCard result={result} />
+      </div>
+      <div class="card-pair uneven">
+        <StampsCard result={result} />
         <OverlapCard result={result} />
       </div>
-      <StampsCard result={result} />
     </>
   );
 }

@@ -70,7 +70,7 @@ export function StampsCard({ result }: { result: Convolved }) {
       }
     >
       <div class="figures">
-        <Figure title={`stamp ${step + 1} of ${count}: ${formatNumber(valueAt(input, step))} × kernel`}>
+        <Figure title={`input cell ${step + 1} of ${count}`}>
           <NumberGrid
             name="stamping"
             values={input}
@@ -86,7 +86,9 @@ export function StampsCard({ result }: { result: Convolved }) {
           />
         </Figure>
       </div>
-      <MarkLegend marks={{ source: 'this stamp', ...borderMarks(options) }} />
+      <MarkLegend
+        marks={{ source: `this stamp: ${formatNumber(valueAt(input, step))} × kernel`, ...borderMarks(options) }}
+      />
     </Card>
   );
 }

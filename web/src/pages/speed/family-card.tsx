@@ -23,8 +23,14 @@ interface FamilyCardProps {
   reference: Times;
 }
 
-/** With the same number of decimals throughout, so that a column's digits line up. */
-const milliseconds = (time: number | undefined): string => (time === undefined ? '–' : `${time.toFixed(2)} ms`);
+const MOST_DECIMALS = 4;
+
+/** Three digits, as in the manual. Unseen zeros follow them, so that a column's decimal points line up. */
+function TimeCell({ time }: { time: number | undefined }) {
+  const text = time === undefined ? '–' : time < 100 ? time.toPrecision(3) : time.toFixed(1);
+  const decimals = text.split('.')[1]?.length ?? MOST_DECIMALS;
+  return <td data-padding={'0'.repeat(Math.max(0, MOST_DECIMALS - decimals))}>{text}</td>;
+}
 
 export function FamilyCard({ family: { title, unit, amount, members }, times, reference }: FamilyCardProps) {
   const rateOf = (workload: Workload, from: Times): number =>
@@ -41,8 +47,8 @@ export function FamilyCard({ family: { title, unit, amount, members }, times, re
         <thead>
           <tr>
             <th scope="col">Workload</th>
-            <th scope="col">Here</th>
-            <th scope="col">Reference</th>
+            <th scope="col">Here, ms</th>
+            <th scope="col">Reference, ms</th>
             <th scope="col">{unit}</th>
           </tr>
         </thead>
@@ -52,8 +58,8 @@ export function FamilyCard({ family: { title, unit, amount, members }, times, re
               <th scope="row">
                 {workload.name} <span class="hint">{workload.about}</span>
               </th>
-              <td>{milliseconds(times[workload.name])}</td>
-              <td>{milliseconds(reference[workload.name])}</td>
+              <TimeCell time={times[workload.name]} />
+              <TimeCell time={reference[workload.name]} />
               <td>
                 {bar(rateOf(workload, times), 'here')}
                 {bar(rateOf(workload, reference), 'reference')}
