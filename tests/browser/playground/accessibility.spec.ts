@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { cells, expect, field, open, PAGES, test } from './support';
+import { cells, expect, field, LAPTOP, open, PAGES, PHONE, test } from './support';
 
 const VIEWS = [
   [''],
@@ -18,8 +18,8 @@ const VIEWS = [
 ];
 
 const SCREENS = [
-  { colorScheme: 'light', viewport: { width: 1360, height: 900 } },
-  { colorScheme: 'dark', viewport: { width: 390, height: 844 } },
+  { colorScheme: 'light', viewport: LAPTOP },
+  { colorScheme: 'dark', viewport: PHONE },
 ] as const;
 
 for (const screen of SCREENS) {
@@ -69,7 +69,7 @@ test('the keyboard alone picks a preset, changes an option and inspects a cell',
 });
 
 test('on a phone, each operator opens with its result on the screen', async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 844 });
+  await page.setViewportSize(PHONE);
   for (const route of PAGES) {
     await open(page, route);
     const [grid, drawer] = await Promise.all(

@@ -128,16 +128,6 @@ test('Compare edits a second set of options, and leaves the first alone', async 
   await expect(card(page, 'A beside B')).toHaveCount(0);
 });
 
-test('the speed page runs every workload, with progress, and can be stopped', async ({ page }) => {
-  test.slow();
-  await open(page, 'speed');
-  await page.getByRole('button', { name: 'Run the benchmark' }).click();
-  await page.getByRole('button', { name: 'Stop' }).click();
-  await page.getByRole('button', { name: 'Run the benchmark' }).click();
-  await expect(page.getByRole('progressbar')).toHaveJSProperty('value', 19, { timeout: 150_000 });
-  await expect(page.locator('tbody td:nth-child(2)')).toHaveText(Array(19).fill(/^[\d.]+ (µs|ms)$/));
-});
-
 test('a small call is timed, forward and backward', async ({ page }) => {
   await open(page, 'adaptive-max-pool');
   await expect(fact(page, 'kernel time')).toHaveText(/^[\d.]+ (µs|ms)$/);

@@ -2,7 +2,22 @@ import { readFileSync } from 'node:fs';
 import { crc32, deflateSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { init, readNpy, tensor, writeNpy } from 'kernlet';
-import { cells, expect, fact, notice, open, pixelsOf, saved, settled, shapeOf, test, valuesOf } from './support';
+import {
+  cells,
+  choose,
+  expect,
+  fact,
+  notice,
+  open,
+  paste,
+  pixelsOf,
+  saved,
+  settled,
+  shapeOf,
+  submit,
+  test,
+  valuesOf,
+} from './support';
 
 const numpyFiles = JSON.parse(readFileSync(new URL('../../golden/npy/files.json', import.meta.url), 'utf8'));
 const fromNumpy = (name: string) => Buffer.from(numpyFiles.find((file) => file.name === name).file, 'base64');
@@ -131,10 +146,6 @@ test('a bad file is named with its fault, and the work stays', async ({ page }) 
 
 test('numbers are pasted in the dialog or straight into a cell', async ({ page, context }) => {
   await open(page, 'adaptive-max-pool', 'preset=wins-twice');
-  const submit = async (text: string) => {
-    await page.getByRole('textbox', { name: 'Numbers' }).fill(text);
-    await page.getByRole('button', { name: 'Use these numbers' }).click();
-  };
   await page.getByRole('button', { name: 'Paste input' }).click();
   const faults = {
     'tensor([1., ..., 9.])': 'cut short',
@@ -142,12 +153,12 @@ test('numbers are pasted in the dialog or straight into a cell', async ({ page, 
     '1,5\n2,5': 'ambiguous',
   };
   for (const [text, message] of Object.entries(faults)) {
-    await submit(text);
+    await submit(page, text);
     await expect(page.getByRole('dialog').getByRole('alert')).toContainText(message);
     expect(await valuesOf(page, 'input')).toEqual([0, 9, 0]);
   }
   await page.getByRole('radio', { name: 'decimal marks' }).check();
-  await submit('1,5\n2,5');
+  await submit(page, '1,5\n2,5');
   await expect(page.getByRole('dialog')).toHaveCount(0);
   expect(await valuesOf(page, 'input')).toEqual([1.5, 2.5]);
 
@@ -156,6 +167,23 @@ test('numbers are pasted in the dialog or straight into a cell', async ({ page, 
   await cells(page, 'input').first().getByRole('textbox').press('ControlOrMeta+v');
   await expect.poll(() => valuesOf(page, 'input')).toEqual([1, NaN, -Infinity, 4]);
   await expect(cells(page, 'input').first().getByRole('textbox')).toHaveValue('1');
+});
+
+test('commas can be thousands', async ({ page }) => {
+  await open(page, 'adaptive-max-pool');
+  await paste(page, '1,200\t3,400\n5\t6,000');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('thousands or have a decimal comma');
+  await choose(page, 'thousands');
+  await page.getByRole('button', { name: 'Use these numbers' }).click();
+  await expect.poll(() => valuesOf(page, 'input')).toEqual([1200, 3400, 5, 6000]);
+});
+
+test('grid sampling’s output takes the size of a pasted input', async ({ page }) => {
+  await open(page, 'grid-sample');
+  await paste(page, '[[1, 2, 3], [4, 5, 6]]');
+  await expect(shapeOf(page, 'output')).toHaveText('[1, 1, 2, 3]');
+  // B is the identity.
+  await expect(cells(page, 'B')).toHaveText(['1', '2', '3', '4', '5', '6']);
 });
 
 test('results are saved as .npy and PNG', async ({ page }) => {

@@ -1,4 +1,4 @@
-import { arithmetic, card, cells, expect, expectClose, marked, open, test, valuesOf } from './support';
+import { arithmetic, card, cells, choose, expect, expectClose, marked, open, PHONE, test, valuesOf } from './support';
 
 test('grid-sample: a cell marks its 1, 4 or 16 taps, and the padding is drawn', async ({ page }) => {
   await open(page, 'grid-sample');
@@ -39,7 +39,8 @@ test('grid-sample: the point follows the pointer and the arrow keys', async ({ p
 
 test('conv-transpose: a cell marks its inputs and weights', async ({ page }) => {
   await open(page, 'conv-transpose');
-  await cells(page, 'output').nth(6).hover();
+  // It opens on a cell that four stamps reach.
+  await expect(cells(page, 'output').nth(6)).toHaveAttribute('aria-selected', 'true');
   expect(await marked(page, 'input')).toEqual([0, 1, 3, 4]);
   expect(await marked(page, 'weight')).toEqual([0, 2, 6, 8]);
   await expect(arithmetic(page)).toContainText('1 × 1 + 2 × 1 + 4 × 1 + 5 × 1 = 12');
@@ -79,13 +80,25 @@ test('adaptive-max-pool: the arrow keys walk the output, marking each window and
 });
 
 test.describe('on a touch screen', () => {
-  test.use({ hasTouch: true, viewport: { width: 390, height: 844 } });
+  test.use({ hasTouch: true, viewport: PHONE });
 
   test('poisson-loss: a tapped cell marks the elements that were broadcast to it', async ({ page }) => {
     await open(page, 'poisson-loss', 'preset=broadcast');
     await cells(page, 'output').nth(5).tap();
     expect([await marked(page, 'input'), await marked(page, 'target')]).toEqual([[1], [2]]);
     await expect(arithmetic(page)).toContainText('2.71828 − 7 × 1 = −4.28172');
+  });
+
+  test('the sum is that of the chosen side, which is switched with the drawer shut', async ({ page }) => {
+    await open(page, 'grid-sample');
+    await cells(page, 'output').nth(0).tap();
+    await expect(arithmetic(page)).toContainText('= 1.375');
+    await expect(card(page, 'Cell by cell').getByText('For B')).toBeInViewport({ ratio: 1 });
+    await choose(card(page, 'Cell by cell'), 'For B');
+    await expect(cells(page, 'output')).toHaveText(['1', '2', '3', '4']);
+    await expect(arithmetic(page)).toContainText('1 × 1 + 0 × 2 + 0 × 0 + 0 × 0 = 1');
+    await page.getByRole('button', { name: 'Options' }).tap();
+    await expect(page.getByRole('radio', { name: 'Edit B' })).toBeChecked();
   });
 });
 

@@ -18,10 +18,19 @@ export function valuesOf({ channels, height, width, at }: Planes) {
   );
 }
 
-/** Bilinear sampling on an affine grid, with align_corners off. */
+/** Turns a grid point by up to `swirl` radians and moves it outward by `lens`, on a picture of that aspect ratio. */
+function bent([u, v]: number[], aspect: number, swirl: number, lens: number) {
+  const corner = Math.hypot(aspect, 1);
+  const distance = Math.hypot(u * aspect, v);
+  const angle = Math.atan2(v, u * aspect) + (distance < 1 ? swirl * (1 - distance ** 2) ** 2 : 0);
+  const reach = distance * (1 + lens * (Math.min(distance / corner, 1) ** 2 - 0.3));
+  return [(reach * Math.cos(angle)) / aspect, reach * Math.sin(angle)];
+}
+
+/** Bilinear sampling on an affine grid, with align_corners off. A stroke of `flow` is from x, y to x, y. */
 export function warp(
   input: Planes,
-  { rotate = 0, zoom = 1, shiftX = 0, keepAspect = false, padding = 'zeros' },
+  { rotate = 0, zoom = 1, shiftX = 0, keepAspect = false, padding = 'zeros', swirl = 0, lens = 0, flow = [] },
 ): Planes {
   const { height, width } = input;
   const [cos, sin] = [Math.cos, Math.sin].map((wave) => wave((rotate * Math.PI) / 180) / zoom);
@@ -32,9 +41,15 @@ export function warp(
     return padding === 'zeros' ? edge - 0.5 : Math.min(Math.max(edge - 0.5, 0), size - 1);
   };
   const at = (channel: number, row: number, column: number) => {
-    const [u, v] = [(2 * column + 1) / width - 1, (2 * row + 1) / height - 1];
-    const x = toPixel(cos * u - (sin / stretch) * v + shiftX, width);
-    const y = toPixel(sin * stretch * u + cos * v, height);
+    let [u, v] = [(2 * column + 1) / width - 1, (2 * row + 1) / height - 1];
+    for (const [fromX, fromY, toX, toY] of flow) {
+      const distance = Math.hypot(column - toX * width, row - toY * height) / (0.3 * Math.min(width, height));
+      const pull = distance < 1 ? 2 * (1 - distance ** 2) ** 2 : 0;
+      [u, v] = [u + pull * (fromX - toX), v + pull * (fromY - toY)];
+    }
+    let point = [cos * u - (sin / stretch) * v + shiftX, sin * stretch * u + cos * v];
+    if (swirl || lens) point = bent(point, width / height, swirl, lens);
+    const [x, y] = [toPixel(point[0], width), toPixel(point[1], height)];
     let sum = 0;
     for (let tapY = Math.max(0, Math.floor(y)); tapY < Math.min(height, y + 1); tapY++) {
       for (let tapX = Math.max(0, Math.floor(x)); tapX < Math.min(width, x + 1); tapX++) {

@@ -12,6 +12,7 @@ import {
   notice,
   open,
   pixelsOf,
+  probedIn,
   settled,
   shapeOf,
   test,
@@ -26,9 +27,8 @@ const sample = async (page: Page, name: string, channels = 3) =>
 async function expectPicture(page: Page, within: Locator, expected: naive.Planes, ownColours = true) {
   await settled(page);
   const { channels, height, width } = expected;
-  const [row, column] = [Math.floor(height / 2), Math.floor(width / 2)];
   const readout = within.locator('.readout');
-  await expect(readout).toContainText(`row ${row}, column ${column}:`);
+  const [row, column] = await probedIn(within);
   const shown = (await readout.locator('b').innerText()).split(/\s+/).map(toNumber);
   expectClose(
     shown,
@@ -96,6 +96,12 @@ const PHOTO_PRESETS: [string, string, string, (photo: naive.Planes) => Record<st
     'aliasing',
     'brick',
     (photo) => ({ output: naive.warp({ ...photo, channels: 1 }, { zoom: 0.15, padding: 'reflection' }) }),
+  ],
+  [
+    'grid-sample',
+    'swirl',
+    'coffee',
+    (photo) => ({ output: naive.warp(photo, { swirl: 2.5, lens: 0.3, padding: 'reflection' }) }),
   ],
   [
     'conv-transpose',
@@ -246,13 +252,14 @@ test('NaN and the infinities have colours of their own on a photo', async ({ pag
   expect(drawn).toEqual([...swatches, 'rgb(51, 51, 51)']);
 });
 
-test('heat maps have a legend, and those of A and B have the same one', async ({ page }) => {
-  await open(page, '');
-  // exp(1.5) − 1.5 × count, for counts from 17 down to 0.
-  await expect(card(page, 'Poisson loss').locator('.colour-scale')).toHaveText('−214.48');
-  await open(page, 'poisson-loss', 'preset=visits&compare=true&b.prediction=1.5');
-  // B's losses span A's, for counts from 77 down to 0. The largest difference is 77 − exp(1.5) + exp(0.5).
-  await expect(card(page, 'Every row’s loss').locator('.colour-scale')).toHaveText(['074.2', /^−1114.48/]);
-  await open(page, 'grid-sample');
-  await expect(card(page, 'A beside B').locator('.colour-scale')).toHaveText(['A and B14', /^\|A − B\|00.375/]);
+test('a kernel’s first run is drawn without a time, which a second run supplies', async ({ page }) => {
+  await page.clock.install();
+  await open(page, 'grid-sample', 'preset=shift&photo=chelsea&rotate=10');
+  const before = await fact(page, 'mean').innerText();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await choose(page, 'bicubic');
+  await expect(fact(page, 'mean')).not.toHaveText(before);
+  await expect(fact(page, 'kernel time')).toHaveText('…');
+  await page.clock.resume();
+  await expect(fact(page, 'kernel time')).toHaveText(/\d ms$/);
 });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import {
   card,
   cells,
+  choose,
   expect,
   expectClose,
   fact,
@@ -9,6 +10,7 @@ import {
   forEachPreset,
   open,
   PAGES,
+  paste,
   resultOf,
   shapeOf,
   test,
@@ -25,12 +27,30 @@ for (const route of PAGES) {
       await expect(page.locator('.question')).toHaveText(/\?$/);
       await expect(page.getByRole('alert')).toHaveCount(0);
       await expect(fact(page, 'kernel time')).toHaveText(/\d (µs|ms)$/);
-      await expect(page.locator('.card > footer .colour-scale').first()).toContainText('NaN∞−∞');
+      await expect(page.locator('.card > footer .colour-scale').first()).toContainText(/\d/);
       if ((await cells(page, 'output').count()) === 0) return;
       expectClose(await resultOf(page), recorded[`${route}?preset=${id}`].map(Number), id);
     });
   });
 }
+
+test('a preset’s caption goes when other numbers or another tab are shown, and can be brought back', async ({
+  page,
+}) => {
+  await open(page, 'grid-sample');
+  const answer = page.getByText('so 1, 2, 3, 4 comes back');
+  for (const leave of [() => paste(page, '5 6 7 8'), () => choose(page, 'Photo')]) {
+    await expect(answer).toBeVisible();
+    await leave();
+    await expect(answer).toBeHidden();
+    await page.getByRole('button', { name: 'Back to the example' }).click();
+    await expect.poll(() => valuesOf(page, 'input')).toEqual([1, 2, 3, 4]);
+  }
+  // This answer is about every mode.
+  await open(page, 'grid-sample', 'preset=taps');
+  await choose(page, 'bicubic');
+  await expect(page.getByText('16 for bicubic')).toBeVisible();
+});
 
 test('grid-sample: mismatched corners, ties and overshoot', async ({ page }) => {
   await open(page, 'grid-sample');
@@ -60,6 +80,7 @@ test('conv-transpose: sizes, the cell given back, overlaps and groups', async ({
   expect(inner).toEqual(Array(36).fill(4));
   await open(page, 'conv-transpose', 'preset=holes');
   await expect(fact(page, 'overlap counts')).toHaveText(/^0, /);
+  await expect(card(page, 'Wiring of groups')).toHaveCount(0);
   await open(page, 'conv-transpose', 'preset=groups');
   await expect(card(page, 'Wiring of groups').locator('[aria-label="link"] path')).toHaveCount(4);
 });

@@ -6,6 +6,7 @@ import type { Page } from '@playwright/test';
 import { root } from '../../../scripts/lib/process.mjs';
 import { referencePython } from '../../../scripts/lib/references.mjs';
 import { buildPreset } from '../../../scripts/lib/toolchain.mjs';
+import * as naive from './naive';
 import { cells, choose, expect, expectClose, forEachPreset, open, PAGES, resultOf, test, valuesOf } from './support';
 
 /** Beyond the presets: the options and values that change how code is written. */
@@ -26,6 +27,38 @@ const GRADIENTS = [
   ['poisson-loss', 'preset=full'],
   ['poisson-loss', 'preset=broadcast&reduction=none'],
 ];
+
+/** Grid sampling's Photo tab: the link, and the reference's settings. */
+const WARPS: [string, Parameters<typeof naive.warp>[1]][] = [
+  ['preset=shift', { shiftX: 0.5 }],
+  ['preset=shear', { rotate: 30 }],
+  ['preset=shear&side=b', { rotate: 30, keepAspect: true }],
+  ['preset=aliasing', { zoom: 0.15, padding: 'reflection' }],
+  ['preset=swirl', { swirl: 2.5, lens: 0.3, padding: 'reflection' }],
+  ['preset=shift&flow=1x4:0.25,0.4,0.5,0.5', { shiftX: 0.5, flow: [[0.25, 0.4, 0.5, 0.5]] }],
+  [
+    'preset=shift&rotate=-20&keepAspect=true&swirl=-6&lens=-0.5&flow=2x4:0.25,0.4,0.5,0.5,1,0,0.3,0.2',
+    {
+      shiftX: 0.5,
+      rotate: -20,
+      keepAspect: true,
+      swirl: -6,
+      lens: -0.5,
+      flow: [
+        [0.25, 0.4, 0.5, 0.5],
+        [1, 0, 0.3, 0.2],
+      ],
+    },
+  ],
+];
+
+/** The numbers that stand in for the photo in the code. */
+async function standInOf(page: Page): Promise<naive.Planes> {
+  await choose(page, 'JavaScript');
+  const code = await page.getByRole('group', { name: 'Code' }).textContent();
+  const [[rows]] = JSON.parse(/input = tensor\(([^)]+)\)/.exec(code)[1]);
+  return { channels: 1, height: rows.length, width: rows[0].length, at: (_, y, x) => rows[y][x] };
+}
 
 /** Each gradient on the page. The grid's is drawn as a plane of x and one of y, and printed point by point. */
 async function gradientsOf(page: Page) {
@@ -68,7 +101,7 @@ test.describe.configure({ mode: 'serial', timeout: 600_000 });
 test('every preset offers code in three languages', async ({ page }) => {
   mkdirSync(folder, { recursive: true });
   const collect = async (name: string, shown?: number[][]) => {
-    if ((await cells(page, 'output').count()) === 0) return;
+    if (!shown && (await cells(page, 'output').count()) === 0) return;
     const snippet = { name, shown: shown ?? [await resultOf(page)] };
     for (const language of ['JavaScript', 'C++', 'Python']) {
       await choose(page, language);
@@ -90,6 +123,12 @@ test('every preset offers code in three languages', async ({ page }) => {
     await open(page, route, `${query}&view=gradient`);
     await expect(page.locator('.notice, .error')).toHaveCount(0);
     await collect(`${route}?${query}&view=gradient`, await gradientsOf(page));
+  }
+  for (const [query, settings] of WARPS) {
+    await open(page, 'grid-sample', query);
+    await expect(page.locator('.notice, .error')).toHaveCount(0);
+    const expected = naive.valuesOf(naive.warp(await standInOf(page), settings));
+    await collect(`grid-sample?${query}`, [[...expected]]);
   }
 
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);

@@ -3,6 +3,9 @@ import { test as base, expect as baseExpect, type Locator, type Page } from '@pl
 
 export const expect = baseExpect.configure({ timeout: 20_000 });
 
+export const PHONE = { width: 390, height: 844 };
+export const LAPTOP = { width: 1360, height: 900 };
+
 export const PAGES = ['grid-sample', 'conv-transpose', 'adaptive-max-pool', 'poisson-loss', 'quantized-concat'];
 
 /** Every test also fails on a console error, and on any request that leaves the site's own folder. */
@@ -54,6 +57,12 @@ export const marked = (page: Page, grid: string, mark = 'source') =>
     .locator(`[data-grid="${grid}"] [data-index][data-marks~="${mark}"]`)
     .evaluateAll((all) => all.map((cell) => Number(cell.dataset.index)));
 
+/** The row and column that a picture reads out. */
+export async function probedIn(figure: Locator) {
+  const [, row, column] = /row (\d+), column (\d+):/.exec(await figure.locator('.readout').innerText());
+  return [Number(row), Number(column)];
+}
+
 /** The small result: the output grid, or the reduced loss. */
 export async function resultOf(page: Page) {
   const loss = card(page, 'Cell by cell').locator('[data-fact^="loss ("] dd');
@@ -86,6 +95,17 @@ export async function choose(within: Page | Locator, name: string) {
 export async function type(page: Page, name: string, value: string | number) {
   await page.getByRole('textbox', { name, exact: true }).fill(String(value));
   await settled(page);
+}
+
+/** Gives `text` to the open paste dialog. */
+export async function submit(page: Page, text: string) {
+  await page.getByRole('textbox', { name: 'Numbers' }).fill(text);
+  await page.getByRole('button', { name: 'Use these numbers' }).click();
+}
+
+export async function paste(page: Page, text: string) {
+  await page.getByRole('button', { name: 'Paste input' }).click();
+  await submit(page, text);
 }
 
 export async function saved(page: Page, button: string) {

@@ -1,0 +1,49 @@
+import { arithmetic, cells, expect, LAPTOP, open, PAGES, paste, PHONE, test } from './support';
+
+test.use({ viewport: LAPTOP });
+
+test('the start page shows all five operators on a laptop’s screen', async ({ page }) => {
+  await open(page, '');
+  await expect(page.getByRole('region')).toHaveCount(6);
+  for (const tile of await page.getByRole('region').all()) await expect(tile).toBeInViewport({ ratio: 1 });
+});
+
+test('the input comes before the output, among the numbers and on a photo', async ({ page }) => {
+  for (const route of ['grid-sample', 'conv-transpose', 'adaptive-max-pool']) {
+    for (const view of ['numbers', 'photo']) {
+      await open(page, route, `view=${view}&compare=false`);
+      const [input, output] = await Promise.all(
+        ['input', 'output'].map((name) => page.getByRole('figure', { name, exact: true }).boundingBox()),
+      );
+      expect(input.x + input.width, `${route}, ${view}`).toBeLessThan(output.x);
+    }
+  }
+});
+
+test('on a phone, the arithmetic is right under the output', async ({ page }) => {
+  await page.setViewportSize(PHONE);
+  for (const route of PAGES) {
+    await open(page, route);
+    const [cell, sum] = await Promise.all([cells(page, 'output').last().boundingBox(), arithmetic(page).boundingBox()]);
+    expect(sum.y - cell.y, route).toBeGreaterThan(cell.height);
+    // A row of cropped cells may lie between them.
+    expect(sum.y - cell.y, route).toBeLessThan(3 * cell.height);
+  }
+});
+
+test('the sample point never covers a weight', async ({ page }) => {
+  await open(page, 'grid-sample');
+  await paste(page, '1 2 3 4 5 6 7 8\n'.repeat(8));
+  await cells(page, 'output').nth(9).hover();
+  // Labels let the pointer through, which would hide them from the search below.
+  await page.addStyleTag({ content: '.badge { pointer-events: auto }' });
+  const overlaps = await page.getByRole('button', { name: 'Sample point' }).evaluate((point) => {
+    const { left, top, width, height } = point.getBoundingClientRect();
+    return [0, 0.5, 1]
+      .flatMap((down) => [0, 0.5, 1].map((across) => [left + across * width, top + down * height]))
+      .map(([x, y]) => document.elementsFromPoint(x, y))
+      .filter((stack) => stack.includes(point) && stack.some((part) => part.matches('.badge')))
+      .map(([uppermost]) => uppermost.className);
+  });
+  expect(new Set(overlaps)).toEqual(new Set(['badge']));
+});
