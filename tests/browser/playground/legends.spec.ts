@@ -38,3 +38,8 @@ test('a convolution’s tensors and gradients each have a scale of their own', a
     '∂L/∂weight1245',
   ]);
 });
+
+test('numbers that differ only by rounding have one colour', async ({ page }) => {
+  await open(page, 'conv-transpose', 'input=1x1x2:1,0.9999999');
+  await expect(card(page, 'Cell by cell').locator('.colour-scale').first()).toHaveText('input1');
+});

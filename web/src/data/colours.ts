@@ -52,10 +52,14 @@ export function inkOn([red, green, blue]: Rgb): string {
   return 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue) > 0.179 ? '#000' : '#fff';
 }
 
+/** A spread this small is float32's rounding, which a whole ramp would show as a pattern. */
+const ROUNDING = 2e-6;
+
 /** The scale that spans the finite numbers of all of `sources`, and `also`. */
 export function scaleOf(sources: readonly Values[], map: ColourMap = 'viridis', also: readonly number[] = []): Scale {
   const all = sources.flatMap(({ data }) => Array.from(data)).concat(also);
   const finite = all.filter(Number.isFinite);
-  const extent: Extent = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
+  const [low, high] = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
+  const extent: Extent = [low, high - low > ROUNDING * Math.abs(high) ? high : low];
   return { map, extent, nonFinite: NON_FINITE.filter((value) => all.includes(value)) };
 }
