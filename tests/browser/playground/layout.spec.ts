@@ -34,13 +34,11 @@ test('on a phone, the arithmetic is right under the output', async ({ page }) =>
 test('the sample point never covers a weight', async ({ page }) => {
   await open(page, 'grid-sample');
   await paste(page, '1 2 3 4 5 6 7 8\n'.repeat(8));
+  // Its point is pixel (1.31, 1.31), in the corner that holds a label.
   await cells(page, 'output').nth(9).hover();
-  const handle = page.getByRole('button', { name: 'Sample point' });
-  // From pixel (0.81, 0.81) into the corner where a label is.
-  for (const arrow of ['Down', 'Down', 'Right', 'Right']) await handle.press(`Arrow${arrow}`);
   // Labels let the pointer through, which would hide them from the search below.
   await page.addStyleTag({ content: '.badge { pointer-events: auto }' });
-  const overlaps = await handle.evaluate((point) => {
+  const overlaps = await page.getByRole('button', { name: 'Sample point' }).evaluate((point) => {
     const { left, top, width, height } = point.getBoundingClientRect();
     return [0, 0.5, 1]
       .flatMap((down) => [0, 0.5, 1].map((across) => [left + across * width, top + down * height]))
