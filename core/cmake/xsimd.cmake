@@ -8,6 +8,7 @@ if(NOT xsimd_parent)
   if(xsimd_FOUND)
     get_target_property(xsimd_parent xsimd INTERFACE_INCLUDE_DIRECTORIES)
   else()
+    message(STATUS "Fetching xsimd 14.2. To build with no network, set KERNLET_XSIMD_DIR.")
     include(FetchContent)
     # Only the headers are wanted: a SOURCE_SUBDIR with no CMakeLists.txt keeps xsimd's targets out of the build.
     FetchContent_Declare(xsimd GIT_REPOSITORY https://github.com/xtensor-stack/xsimd.git GIT_TAG 14.2.0 GIT_SHALLOW ON

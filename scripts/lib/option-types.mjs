@@ -51,6 +51,8 @@ ${fields.map((field) => `${comment(field)}\n  ${key(field)};`).join('\n')}
 export interface ${name} {
   readonly [Symbol.toStringTag]: '${name}';
 ${fields.map(methods).join('\n')}
+  /** Every option, as a plain object. */
+  toJSON(): ${name}Object;
 }
 
 /** A builder, as in libtorch. It needs no \`delete()\`. */

@@ -39,6 +39,10 @@ test('a keyword argument where a number goes is told the fix', () => {
   refuses(() => k.clamp(x, { min: 0 }), /^clamp: expected min to be a number, got .*; pass the value itself$/);
 });
 
+test('too many tensors are told the limit', () => {
+  refuses(() => k.cat(Array(2 ** 20 + 1).fill(x)), /past the limit of 1048576 items in one call$/);
+});
+
 test('a reshaped tensor keeps its values when its source is written or freed', () => {
   const source = k.pin(x);
   const flat = k.scope(() => {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
 import * as k from 'kernlet';
 import { inFreshProcess, refuses } from './support.mjs';
 
@@ -40,6 +41,14 @@ test('a missing, wrong or damaged binary says what to do', async () => {
   await rejects({ wasmBinary: readFileSync(binaryUrl).subarray(0, 5000) }, /could not compile wasmBinary/);
   await rejects({ wasmUrl: import.meta.resolve('kernlet/kernlet-threads.wasm') }, /this version of Kernlet/);
   await rejects({ wasmBinary: Buffer.from('\0asm\x01\0\0\0') }, /this version of Kernlet/);
+});
+
+test('a bundle with no import.meta says what to do', async () => {
+  const entryPoints = [fileURLToPath(import.meta.resolve('kernlet'))];
+  const { outputFiles } = await build({ entryPoints, format: 'cjs', write: false, logLevel: 'silent' });
+  const module = {};
+  new Function('module', outputFiles[0].text)(module);
+  await assert.rejects(module.exports.init(), /no import\.meta\.url to find kernlet\.wasm by; .*init\({ wasmUrl }\)/);
 });
 
 test('an engine without SIMD is named', async (t) => {

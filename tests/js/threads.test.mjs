@@ -54,6 +54,21 @@ test('the second binary is read only when asked for; without it there is one thr
   assert.match(reason, /could not load .*kernlet-threads\.wasm/);
 });
 
+test('a file or a worker that never answers leaves one thread', async (t) => {
+  const stallingIf = (condition) => {
+    const stall = `if (${condition}) await new Promise(() => {});`;
+    const copy = damagedCopy(t, (folder) => appendFileSync(path.join(folder, 'kernlet-threads.js'), stall));
+    return inFreshProcess(`
+      const wait = setTimeout;
+      globalThis.setTimeout = (callback, ms, ...rest) => wait(callback, ms / 5, ...rest);
+      const { init } = await import(${JSON.stringify(copy)});
+      console.log(JSON.stringify(await init({ threads: 2 })));`);
+  };
+  assert.deepEqual(await stallingIf('true'), { threads: 1, reason: 'the files for threads did not arrive in time' });
+  const deaf = "globalThis.name === 'em-pthread' && (globalThis.onmessage = () => {})";
+  assert.deepEqual(await stallingIf(deaf), { threads: 1, reason: 'a worker did not answer in time' });
+});
+
 test('a worker that fails to start leaves one thread', async (t) => {
   const failInWorker = "if (globalThis.name === 'em-pthread') throw new Error('no workers here');";
   const copy = damagedCopy(t, (folder) => appendFileSync(path.join(folder, 'kernlet-threads.js'), failInWorker));

@@ -26,6 +26,11 @@ test('a policy that forbids WebAssembly is named', async (t) => {
   assert.match(shown.page, /^KernletError: init: .*add 'wasm-unsafe-eval'/s);
 });
 
+test('a policy that forbids the download is named', async (t) => {
+  const { shown } = await visit(await served(t, unbundled, policy("'self' 'wasm-unsafe-eval'; connect-src 'none'")));
+  assert.match(shown.page, /^KernletError: init: could not load .*connect-src/s);
+});
+
 test('from another origin, as from a CDN, with threads', async (t) => {
   const cdn = await served(t, app, { 'Access-Control-Allow-Origin': '*' });
   await expectFirstCall(`${await served(t, await unbundledApp(cdn), ISOLATION)}/`, { ask: 2 });

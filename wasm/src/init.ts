@@ -42,7 +42,7 @@ async function start(threads: number, url: string | undefined, binary: BufferSou
     }
   }
   const compiling = compile(
-    binary ?? url ?? (await addressOf('kernlet.wasm', new URL('./kernlet.wasm', import.meta.url))),
+    binary ?? url ?? (await addressOf('kernlet.wasm', () => new URL('./kernlet.wasm', import.meta.url))),
   );
   setRuntime(await instantiate(createNative, compiling));
   return reason ? { threads: 1, reason } : { threads: 1 };

@@ -28,8 +28,14 @@ interface NodeModules {
   createRequire: (from: string) => { resolve(name: string): string };
 }
 
-/** Where the package's file `name` is. `asset` is its address as the bundler, if any, has rewritten it. */
-export async function addressOf(name: string, asset: URL): Promise<string> {
+/** Where the package's file `name` is. `locate` gives its address as the bundler, if any, has rewritten it. */
+export async function addressOf(name: string, locate: () => URL): Promise<string> {
+  let asset: URL;
+  try {
+    asset = locate();
+  } catch (cause) {
+    throw new Error(`this bundle has no import.meta.url to find ${name} by; ${WHERE_TO_POINT}`, { cause });
+  }
   // On the server, Next.js gives the path that a browser would ask for. The installed package still has the file.
   if (inNode() && asset.href.includes('/_next/')) {
     const { createRequire } = await importAtRunTime<NodeModules>('node:module');
@@ -48,7 +54,10 @@ async function read(url: string): Promise<BufferSource | Response> {
     );
     return readFile(url.startsWith('file:') ? new URL(url) : url);
   }
-  const response = await fetch(url);
+  const response = await fetch(url).catch((cause: unknown) => {
+    // A browser does not say which it was.
+    throw new Error(`${messageOf(cause)}: the network, CORS or the page's connect-src`, { cause });
+  });
   if (!response.ok) throw new Error(`status ${response.status}`);
   // Streaming compiles during the download, but only with this type.
   return response.headers.get('content-type') === 'application/wasm' ? response : response.arrayBuffer();

@@ -82,7 +82,9 @@ export class Snapshotter {
 
   #takeList(value: ArrayLike<unknown>, name: string, depth: number): Snapshot {
     const length = value.length;
-    if (!this.#spend(length)) return undefined;
+    if (!this.#spend(length)) {
+      return { kind: Kind.Other, text: `${describe(value)}, past the limit of ${MAX_ITEMS} items in one call` };
+    }
     const items: Snapshot[] = [];
     for (let index = 0; index < length; index++) {
       const item = value[index];

@@ -138,7 +138,7 @@ export class Tensor<D extends DType = DType> {
     return Number(data[0]);
   }
 
-  /** A new tensor of another data type. Floats become integers by truncation. */
+  /** A new tensor of another data type. Floats become integers by truncation; one that does not fit wraps. */
   to<To extends DType>(dtype: To): Tensor<To> {
     return call('to', { tensor: this, dtype });
   }

@@ -6,7 +6,7 @@ import { setRuntime, type Native, type NativeFactory, type PoolWorker } from './
 
 /** Emscripten's code knows a worker of its pool by this name. */
 const WORKER_NAME = 'em-pthread';
-const WORKER_TIMEOUT_MS = 20_000;
+const PATIENCE_MS = 20_000;
 
 interface NodeWorker {
   on(event: string, listener: (value: never) => void): void;
@@ -50,27 +50,33 @@ function webWorkers(script: string): WorkerMaker {
   return () => new Worker(local, { type: 'module', name: WORKER_NAME });
 }
 
-async function fillPool({ PThread: pool }: Native, count: number, makeWorker: WorkerMaker): Promise<void> {
+/** Settles as `pending` does, or fails with `reason` if that takes too long. */
+async function inTime<Value>(pending: Promise<Value>, reason: string): Promise<Value> {
   let timer: number | undefined;
+  const late = new Promise<never>((_, reject) => (timer = setTimeout(reject, PATIENCE_MS, new Error(reason))));
   try {
-    await new Promise((resolve, reject) => {
-      const failWith = (reason: string) => (): void => {
-        reject(new Error(reason));
-      };
-      timer = setTimeout(failWith('a worker did not answer in time'), WORKER_TIMEOUT_MS);
-      const loaded = Array.from({ length: count }, () => {
-        const worker = makeWorker();
-        pool.unusedWorkers.push(worker);
-        const loading = pool.loadWasmModuleToWorker(worker);
-        const reportCrash = worker.onerror;
-        worker.onerror = failWith('a worker did not start');
-        return loading.then(() => (worker.onerror = reportCrash));
-      });
-      Promise.all(loaded).then(resolve, reject);
-    });
+    return await Promise.race([pending, late]);
   } finally {
     clearTimeout(timer);
   }
+}
+
+async function fillPool({ PThread: pool }: Native, count: number, makeWorker: WorkerMaker): Promise<void> {
+  const starts = Array.from({ length: count }, () => {
+    const worker = makeWorker();
+    pool.unusedWorkers.push(worker);
+    const loading = pool.loadWasmModuleToWorker(worker);
+    const reportCrash = worker.onerror;
+    return new Promise((resolve, reject) => {
+      worker.onerror = () => {
+        reject(new Error('a worker did not start'));
+      };
+      loading.then(() => (worker.onerror = reportCrash)).then(resolve, reject);
+    });
+  });
+  const all = Promise.all(starts);
+  // Each answer renews the wait, as many workers on few cores start slowly.
+  for (const start of starts) await inTime(Promise.race([start, all]), 'a worker did not answer in time');
 }
 
 /** `wasmUrl` is that of the binary without threads; this one lies beside it. */
@@ -81,15 +87,16 @@ export async function startWithThreads(threads: number, wasmUrl: string | undefi
         'Cross-Origin-Embedder-Policy: require-corp',
     );
   }
-  const script = await addressOf('kernlet-threads.js', new URL('./kernlet-threads.js', import.meta.url));
+  const script = await addressOf('kernlet-threads.js', () => new URL('./kernlet-threads.js', import.meta.url));
   const binary =
     wasmUrl?.replace(/[^/\\?#]*(?=[?#]|$)/, 'kernlet-threads.wasm') ??
-    (await addressOf('kernlet-threads.wasm', new URL('./kernlet-threads.wasm', import.meta.url)));
-  const [glue, module, makeWorker] = await Promise.all([
+    (await addressOf('kernlet-threads.wasm', () => new URL('./kernlet-threads.wasm', import.meta.url)));
+  const loading = Promise.all([
     importAtRunTime<{ default: NativeFactory }>(script),
     compile(binary),
     inNode() ? nodeWorkers(script) : webWorkers(script),
   ]);
+  const [glue, module, makeWorker] = await inTime(loading, 'the files for threads did not arrive in time');
   const native = await instantiate(glue.default, Promise.resolve(module));
   const { unusedWorkers } = native.PThread;
   try {

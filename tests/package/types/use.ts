@@ -4,6 +4,7 @@ const { threads }: { threads: number } = await k.init();
 const x = k.tensor([1, 2, 3, 4], [1, 1, 2, 2]);
 const grid = k.affineGrid(k.tensor([1, 0, 0, 0, 1, 0], [1, 2, 3]), x.shape);
 const options = new k.GridSampleFuncOptions().mode('nearest').alignCorners(false);
+export const spread: k.GridSampleFuncOptionsObject = { ...options.toJSON(), mode: 'bicubic' };
 
 export const mode: 'bilinear' | 'nearest' | 'bicubic' = options.mode();
 export const single: Float32Array = k.gridSample(x, grid, options).data;
