@@ -95,7 +95,7 @@ KERNLET_INLINE void multiply_runs(const Rowset<Rows>& rows, const float* staged,
     for (int tap = 0; tap < kTapsAtOnce; ++tap) add_tap(tap, reader);
   }
 #endif
-  if constexpr (kFusesMultiplyAdd && Rows >= 3) {
+  if constexpr (kFusesMultiplyAdd && Rows >= 3) {  // NOLINT(bugprone-branch-clone): the pragma differs.
     // g++ unrolls this after it has placed the sums. Given four taps in the source, it spills two of them.
 #pragma GCC unroll kTapsAtOnce
     for (; offset != rows.end; ++offset, weights += Rows) add_tap(0, each_weight);
