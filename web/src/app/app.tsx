@@ -2,7 +2,7 @@ import { init } from 'kernlet';
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../data/format';
 import { address } from '../state/location';
-import { dismissNotice, notice, notify } from '../state/notices';
+import { callRefused, dismissNotice, notice, notify } from '../state/notices';
 import { ErrorText } from '../ui/control';
 import { centreInBar } from '../ui/scroll';
 import { HOME, ROUTES, type Route } from './routes';
@@ -10,11 +10,15 @@ import { ThemeButton } from './theme';
 
 function NoticeBar() {
   const shown = notice.value;
+  const inVain = shown?.kind === 'info' && callRefused.value;
   return (
     <div class="notices" role="status">
       {shown && (
-        <div class="notice" data-kind={shown.kind}>
-          <p>{shown.text}</p>
+        <div class="notice" data-kind={inVain ? 'error' : shown.kind}>
+          <p>
+            {shown.text}
+            {inVain && ' But the call is refused.'}
+          </p>
           <button type="button" class="quiet small" onClick={dismissNotice}>
             Dismiss
           </button>

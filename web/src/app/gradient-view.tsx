@@ -106,6 +106,7 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
       <>
         <Card
           title="Gradients"
+          lead
           side="switch"
           hint={`${hint} Point at a gradient’s cell, tap it or arrow onto it. L is the loss that comes after.`}
           actions={<SaveTensor name={`gradient-${name}`} result={gradient} />}

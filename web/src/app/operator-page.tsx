@@ -1,5 +1,5 @@
 import type { ComponentType } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { CodeCard, type CodeCardProps } from '../code/code-card';
 import { RecipeCard } from '../code/recipe-card';
 import type { Snippets } from '../code/torch-call';
@@ -9,8 +9,10 @@ import { OWN } from '../data/sources';
 import type { Settings, Value } from '../state/fields';
 import { presetState, showsPreset, type Preset, type Side } from '../state/link';
 import { flushAddress } from '../state/location';
+import { callRefused } from '../state/notices';
 import { usePageState } from '../state/use-page-state';
 import { CopyButton, FileButton, Segmented } from '../ui/inputs';
+import { RefusalContext } from '../ui/refusal';
 import { SideContext } from '../ui/side';
 import { useDragging } from '../ui/use-dragging';
 import { OptionsPanel } from './options-panel';
@@ -46,6 +48,11 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   const [refusal, report] = useState<Refusal>();
   const { Component, snippets = page.snippets } = page.views.find(({ id }) => id === view) ?? page.views[0];
   const choice = b ? { side, onSide: (chosen: Side) => store.update({ side: chosen }) } : undefined;
+  const refused = refusal && `${b ? `${refusal.side.toUpperCase()}: ` : ''}${refusal.message.replace(/\.?$/, '.')}`;
+  useLayoutEffect(() => {
+    callRefused.value = refusal !== undefined;
+    return () => (callRefused.value = false);
+  }, [refusal]);
 
   const start = (from: Preset<S>): void => store.update(presetState(format, from));
   const fitsGrid = (cells: Cells): boolean => {
@@ -91,20 +98,22 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
           </div>
         </div>
         <SideContext.Provider value={choice}>
-          <Component
-            key={preset.id}
-            {...{ a, b, side, fallback, report }}
-            set={(patch, both) => store.set(patch, both ?? side)}
-          />
-          {snippets && (
-            <Code
-              key={`${preset.id} ${view}`}
-              settings={side === 'b' && b ? b : a}
-              fallback={fallback}
-              write={snippets}
-              subject={view !== page.source ? 'shown' : snippets === page.snippets ? 'borrowed' : 'standIn'}
+          <RefusalContext.Provider value={refused}>
+            <Component
+              key={preset.id}
+              {...{ a, b, side, fallback, report }}
+              set={(patch, both) => store.set(patch, both ?? side)}
             />
-          )}
+            {snippets && (
+              <Code
+                key={`${preset.id} ${view}`}
+                settings={side === 'b' && b ? b : a}
+                fallback={fallback}
+                write={snippets}
+                subject={view !== page.source ? 'shown' : snippets === page.snippets ? 'borrowed' : 'standIn'}
+              />
+            )}
+          </RefusalContext.Provider>
         </SideContext.Provider>
         {page.recipe && <RecipeCard recipe={page.recipe} />}
       </div>

@@ -44,7 +44,7 @@ export function OptionsPanel<S extends Settings>({ fields, store, refusal, onCha
   return (
     <aside class="options" aria-label="Options" data-open={open ? '' : undefined}>
       <button type="button" class="drawer-handle" aria-expanded={open} onClick={toggle}>
-        Options {refusal && <span class="flag">one is refused</span>}
+        Options {blamed && <span class="flag">Check {blamed.label ?? blamed.name}</span>}
       </button>
       <div class="options-body">
         <div class="compare" hidden={fields.every(({ shared }) => shared)}>

@@ -100,7 +100,8 @@ export function useResults<S extends Settings, R>(
 ): Results<S, R> {
   const first = useLastGood(a, fallback, compute);
   const second = useLastGood(b, fallback, (settings) => settings && compute(settings));
-  useReport(report, first.error ? 'a' : 'b', first.error ?? second.error);
+  const ofB = second.error !== undefined && (side === 'b' || first.error === undefined);
+  useReport(report, ofB ? 'b' : 'a', ofB ? second.error : first.error);
   const sides = second.result && { a: first.result, b: second.result };
   if (side === 'b' && b && sides) return { edited: b, settings: second.settings ?? b, result: sides.b, sides };
   return { edited: a, settings: first.settings, result: first.result, sides };

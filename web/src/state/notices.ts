@@ -8,6 +8,9 @@ export interface Notice {
 /** The latest message about a file or a link. */
 export const notice = signal<Notice | null>(null);
 
+/** Whether the page's call is refused, so that data which was read well is still no success. */
+export const callRefused = signal(false);
+
 export function notify(text: string, kind: Notice['kind'] = 'info'): void {
   notice.value = { kind, text };
 }

@@ -8,6 +8,7 @@ import { SizeEditor } from './control';
 import { Figure } from './layout';
 import { NumberGrid, type NumberGridProps } from './number-grid';
 import { deliver, PasteButton, PasteDialog, type Accept, type RefusedText } from './paste';
+import { useStale } from './refusal';
 
 interface CellsEditorProps extends Omit<NumberGridProps, 'values' | 'onEdit'> {
   values: Cells;
@@ -32,6 +33,8 @@ export function CellsEditor({
   ...grid
 }: CellsEditorProps) {
   const [refused, setRefused] = useState<RefusedText>();
+  // The marks belong to the last result, which these numbers did not give.
+  const unmarked = useStale() && { decorate: () => ({}), overlay: null };
   const setSize = ([rows, columns]: Pair): void => {
     const staysFlat = values.shape.length < 2 && rows === 1;
     onChange(resize(values, staysFlat ? [columns] : [...values.shape.slice(0, -2), rows, columns], 1));
@@ -49,7 +52,12 @@ export function CellsEditor({
   return (
     <Figure title={grid.name} shape={shape}>
       <div onPaste={pasteIntoCell}>
-        <NumberGrid {...grid} values={values} onEdit={(index, value) => onChange(replace(values, index, value))} />
+        <NumberGrid
+          {...grid}
+          {...unmarked}
+          values={values}
+          onEdit={(index, value) => onChange(replace(values, index, value))}
+        />
       </div>
       <div class="actions">
         {resizable && <SizeEditor label={grid.name} value={[rowsOf(values), columnsOf(values)]} onChange={setSize} />}

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useRef } from 'preact/hooks';
 import { formatNumber, formatShape } from '../data/format';
+import { RefusalNote, useStale } from './refusal';
 import { SideLabel } from './side';
 
 interface CardProps {
@@ -9,15 +10,18 @@ interface CardProps {
   hint?: ComponentChildren;
   actions?: ComponentChildren;
   busy?: boolean;
+  /** Whether it is the view's first card, where a refusal is explained. */
+  lead?: boolean;
   /** For a card that shows one side of a comparison: how it says which. */
   side?: 'switch' | 'tag';
   children: ComponentChildren;
 }
 
-export function Card({ title, hint, actions, busy, side, children }: CardProps) {
+export function Card({ title, hint, actions, busy, lead, side, children }: CardProps) {
   const id = useId();
+  const stale = useStale();
   return (
-    <section class="card" aria-labelledby={id} data-busy={busy ? '' : undefined}>
+    <section class="card" aria-labelledby={id} data-busy={busy ? '' : undefined} data-stale={stale ? '' : undefined}>
       <header>
         <div>
           <div class="card-title">
@@ -29,6 +33,7 @@ export function Card({ title, hint, actions, busy, side, children }: CardProps) 
         {actions && <div class="actions">{actions}</div>}
       </header>
       {children}
+      {lead && <RefusalNote />}
     </section>
   );
 }

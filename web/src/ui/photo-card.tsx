@@ -117,6 +117,7 @@ export function PhotoCard({ name, hint, job, photo, onPhoto, actions, ...picture
   return (
     <Card
       title="On a photo"
+      lead
       side="switch"
       hint={hint}
       busy={job.busy || original.busy}

@@ -5,6 +5,7 @@ import { messageOf } from '../data/format';
 import { paint, type Picture } from '../data/picture';
 import { notify } from '../state/notices';
 import { toImage } from './picture';
+import { useStale } from './refusal';
 
 const CELL_PIXELS = 32;
 
@@ -24,7 +25,8 @@ interface SaveButtonsProps {
   disabled?: boolean | undefined;
 }
 
-function SaveButtons({ name, png, array, disabled }: SaveButtonsProps) {
+function SaveButtons({ name, png, array, disabled: unfinished }: SaveButtonsProps) {
+  const disabled = useStale() || unfinished;
   const save = async (extension: string, make: () => Blob | Promise<Blob>): Promise<void> => {
     try {
       download(`${name}.${extension}`, await make());

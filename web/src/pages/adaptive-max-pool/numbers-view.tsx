@@ -56,6 +56,7 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
     <>
       <Card
         title="Cell by cell"
+        lead
         side="switch"
         hint={`${INSPECT_HINT} Unpooling puts each winner back at its index, among zeros.`}
         actions={<SaveTensor name="adaptive-max-pool" result={output} />}

@@ -93,6 +93,7 @@ export function AlignView(props: ViewProps<AlignSettings>) {
     <>
       <Card
         title="Find the move"
+        lead
         hint="The target is the photo, moved. The estimate follows the gradient."
         busy={job.busy}
         actions={

@@ -46,6 +46,7 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
     <>
       <Card
         title="Cell by cell"
+        lead
         side="switch"
         hint={INSPECT_HINT}
         actions={<SaveTensor name="conv-transpose" result={output} />}

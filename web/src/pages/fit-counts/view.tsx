@@ -70,6 +70,7 @@ export function FitView(props: ViewProps<FitSettings>) {
   return (
     <>
       <Card
+        lead
         title="The fit"
         hint="Every rate starts at 1. Drop a CSV anywhere on the page to fit your own counts."
         busy={job.busy}

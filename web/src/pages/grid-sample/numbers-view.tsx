@@ -82,6 +82,7 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
     <>
       <Card
         title="Cell by cell"
+        lead
         side="switch"
         hint={`${INSPECT_HINT} Drag its orange point to sample somewhere else.`}
         actions={<SaveTensor name="grid-sample" result={output} />}

@@ -49,7 +49,12 @@ function OperatorTile({
     />
   );
   return (
-    <section class="card tile" aria-label={operator.title} data-busy={job.busy ? '' : undefined}>
+    <section
+      class="card tile"
+      aria-label={operator.title}
+      data-busy={job.busy ? '' : undefined}
+      data-stale={job.error && ''}
+    >
       <h2>
         <a href={`#/${operator.path}`}>{operator.title}</a>
       </h2>

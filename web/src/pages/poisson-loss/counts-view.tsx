@@ -102,6 +102,7 @@ export function CountsView(props: ViewProps<PoissonSettings>) {
     <>
       <Card
         title="On real counts"
+        lead
         side="switch"
         hint="One prediction for every row. The loss is lowest where the rate is the mean count."
         busy={job.busy}

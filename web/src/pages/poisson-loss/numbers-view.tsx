@@ -57,6 +57,7 @@ export function NumbersView(props: ViewProps<PoissonSettings>) {
     <>
       <Card
         title="Cell by cell"
+        lead
         side="switch"
         hint={INSPECT_HINT}
         actions={<SaveTensor name="poisson-loss" result={result.output} />}

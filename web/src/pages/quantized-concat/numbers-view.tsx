@@ -50,6 +50,7 @@ export function NumbersView(props: ViewProps<ConcatSettings>) {
     <>
       <Card
         title="Cell by cell"
+        lead
         side="switch"
         hint={INSPECT_HINT + spread}
         actions={<SaveTensor name="quantized-concat" result={output} />}

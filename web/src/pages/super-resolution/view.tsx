@@ -54,6 +54,7 @@ export function EnlargeView(props: ViewProps<EnlargeSettings>) {
   return (
     <Card
       title="Three times larger"
+      lead
       hint="The network does the brightness, bicubic the colour. Drop your own photo."
       busy={job.busy}
       actions={
