@@ -52,6 +52,19 @@ const WARPS: [string, Parameters<typeof naive.warp>[1]][] = [
   ],
 ];
 
+const RAMP = [0, 40, 80, 120, 160, 200, 230, 255];
+
+/** The other photo and count tabs: the link, and what their code prints. For a photo's call, that is a shape. */
+const LARGE: [string, string, number[]][] = [
+  ['adaptive-max-pool', 'preset=photo', [1, 3, 75, 112]],
+  ['adaptive-max-pool', 'preset=photo&photo=coffee&photoSize=none,7', [1, 3, 720, 7]],
+  // Of 300 × 451. The padding is more than the Numbers tab's input could lose.
+  ['conv-transpose', 'preset=checkerboard-photo&padding=20,1', [1, 3, 299 * 2 - 40 + 4, 902]],
+  // The stand-in's eight counts add up to 23.
+  ['poisson-loss', 'preset=visits&prediction=1.5', [Math.exp(1.5) - (1.5 * 23) / 8]],
+  ['quantized-concat', 'preset=banding&concatDim=7', [...RAMP.map((code) => Math.round(code / 100)), ...RAMP]],
+];
+
 /** The numbers that stand in for the photo in the code. */
 async function standInOf(page: Page): Promise<naive.Planes> {
   await choose(page, 'JavaScript');
@@ -123,6 +136,10 @@ test('every preset offers code in three languages', async ({ page }) => {
     await open(page, route, `${query}&view=gradient`);
     await expect(page.locator('.notice, .error')).toHaveCount(0);
     await collect(`${route}?${query}&view=gradient`, await gradientsOf(page));
+  }
+  for (const [route, query, printed] of LARGE) {
+    await open(page, route, query);
+    await collect(`${route}?${query}`, [printed]);
   }
   for (const [query, settings] of WARPS) {
     await open(page, 'grid-sample', query);

@@ -1,11 +1,9 @@
 import type { ComponentType } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { CodeCard, type CodeCardProps } from '../code/code-card';
 import { RecipeCard } from '../code/recipe-card';
-import type { Snippets } from '../code/torch-call';
 import { MAX_SIDE, type Cells } from '../data/cells';
 import { ANY_FILE, TABLE_FILES } from '../data/files';
-import { OWN } from '../data/sources';
+import { OWN, sourceOf } from '../data/sources';
 import type { Settings, Value } from '../state/fields';
 import { presetState, showsPreset, type Preset, type Side } from '../state/link';
 import { flushAddress } from '../state/location';
@@ -14,30 +12,15 @@ import { usePageState } from '../state/use-page-state';
 import { CopyButton, FileButton, Segmented } from '../ui/inputs';
 import { RefusalContext } from '../ui/refusal';
 import { SideContext } from '../ui/side';
-import { useDragging } from '../ui/use-dragging';
 import { OptionsPanel } from './options-panel';
-import { useLastGood, type PageDefinition, type Refusal } from './page';
+import type { PageDefinition, Refusal } from './page';
 import { PageHeading } from './page-heading';
 import { useFiles } from './use-files';
+import { Code, PhotoCode } from './view-code';
 
 function currentLink(): string {
   flushAddress();
   return location.href;
-}
-
-interface CodeProps<S> {
-  settings: S;
-  fallback: S;
-  write: (settings: S) => Snippets;
-  subject: CodeCardProps['subject'];
-}
-
-function Code<S>({ settings, fallback, write, subject }: CodeProps<S>) {
-  // Writing and colouring the code would cost a drag its frames.
-  const dragging = useDragging(settings);
-  const settled = useRef(settings);
-  if (!dragging) settled.current = settings;
-  return <CodeCard snippets={useLastGood(settled.current, fallback, write).result} subject={subject} busy={dragging} />;
 }
 
 function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> }) {
@@ -46,7 +29,12 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   const { preset, view, a, b, side } = store.state;
   const fallback = useMemo(() => presetState(format, preset).a, [format, preset]);
   const [refusal, report] = useState<Refusal>();
-  const { Component, snippets = page.snippets } = page.views.find(({ id }) => id === view) ?? page.views[0];
+  const {
+    Component,
+    photoSnippets,
+    snippets = page.snippets,
+  } = page.views.find(({ id }) => id === view) ?? page.views[0];
+  const shown = side === 'b' && b ? b : a;
   const choice = b ? { side, onSide: (chosen: Side) => store.update({ side: chosen }) } : undefined;
   const refused = refusal && `${b ? `${refusal.side.toUpperCase()}: ` : ''}${refusal.message.replace(/\.?$/, '.')}`;
   useLayoutEffect(() => {
@@ -104,13 +92,16 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
               {...{ a, b, side, fallback, report }}
               set={(patch, both) => store.set(patch, both ?? side)}
             />
-            {snippets && (
+            {photoSnippets && (
+              <PhotoCode settings={shown} source={sourceOf('photo', a.photo as string)} write={photoSnippets} />
+            )}
+            {snippets && !photoSnippets && (
               <Code
                 key={`${preset.id} ${view}`}
-                settings={side === 'b' && b ? b : a}
+                settings={shown}
                 fallback={fallback}
                 write={snippets}
-                subject={view !== page.source ? 'shown' : snippets === page.snippets ? 'borrowed' : 'standIn'}
+                subject={view === page.source ? 'standIn' : 'shown'}
               />
             )}
           </RefusalContext.Provider>

@@ -35,6 +35,8 @@ export interface View<S extends Settings> {
   readonly Component: ComponentType<ViewProps<S>>;
   /** Its code, if that is not the page's. */
   readonly snippets?: (settings: S) => Snippets;
+  /** The same, for code that depends on the photo's shape. */
+  readonly photoSnippets?: (settings: S, shape: readonly number[]) => Snippets;
 }
 
 export interface PageDefinition<S extends Settings> {

@@ -1,6 +1,7 @@
 import { sourceOf } from '../data/sources';
 import type { Settings } from '../state/fields';
 import { PhotoCard } from '../ui/photo-card';
+import type { Traced } from '../ui/use-origin';
 import type { JobInput, JobName, JobOutput } from '../worker/client';
 import type { Comparison, ComparisonRequest } from '../worker/photo-job';
 import { useDraggedJob, type JobState } from '../worker/use-job';
@@ -19,19 +20,28 @@ export function useComparison<S>(name: ComparisonJob<S>, request: ComparisonRequ
   return useDraggedJob(name, request as JobInput<ComparisonJob<S>>) as JobState<Comparison>;
 }
 
-/** The usual photo tab: one job's pictures. `name` is that of saved files, and `title` that of the result. */
+interface PhotoTab {
+  /** That of saved files. */
+  readonly name: string;
+  readonly hint: string;
+  /** That of the result. */
+  readonly title?: string;
+  /** The job again, if it moves pixels. */
+  readonly traced?: Traced['job'];
+}
+
+/** The usual photo tab: one job's pictures. */
 export function photoView<S extends Settings & { photo: string }>(
   job: ComparisonJob<S>,
-  name: string,
-  hint: string,
-  title?: string,
+  { traced, ...texts }: PhotoTab,
 ): View<S> {
   function Component(props: ViewProps<S>) {
     const { a, b, set } = props;
     const state = useReported(props, useComparison(job, { source: sourceOf('photo', a.photo), a, b }));
     return (
       <PhotoCard
-        {...{ name, hint, title }}
+        {...texts}
+        call={traced && { job: traced, a, b }}
         job={state}
         photo={a.photo}
         onPhoto={(photo) => set({ photo } as Partial<S>)}

@@ -17,8 +17,8 @@ const language = signal<Language>('javascript');
 /** By what the code computes. */
 const HINTS = {
   shown: 'These options on the small numbers. The Python asserts the result shown.',
-  borrowed: 'The call of the Numbers tab, with the options that both tabs share. The Python asserts its result.',
-  standIn: 'This picture’s code, on a small stand-in. The Python asserts its result.',
+  photo: 'This picture’s call, on zeros of the photo’s shape. The Python asserts the shape shown.',
+  standIn: 'This tab’s call, on a small stand-in for its data. The Python asserts its result.',
 };
 
 export interface CodeCardProps {

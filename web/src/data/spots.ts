@@ -5,7 +5,10 @@ import type { Picture } from './picture';
 export type Spot = readonly [number, number];
 export const CENTRE: Spot = [0.5, 0.5];
 
-const spotAt = ({ width, height }: Picture, x: number, y: number): Spot => [(x + 0.5) / width, (y + 0.5) / height];
+export const spotAt = ({ width, height }: Picture, x: number, y: number): Spot => [
+  (x + 0.5) / width,
+  (y + 0.5) / height,
+];
 
 /** Where a picture of one plane is largest, with NaN above every number. One that is all zeros has no such place. */
 function peakOf(picture: Picture): Spot | undefined {

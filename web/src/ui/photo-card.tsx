@@ -13,6 +13,7 @@ import { PictureCanvas, type PictureProps } from './picture';
 import { ResultFooter } from './result-footer';
 import { SavePicture } from './save';
 import { useSide } from './side';
+import { useOrigin, type Traced } from './use-origin';
 import { useProbe, type Subject } from './use-probe';
 
 interface SourcePickerProps {
@@ -49,16 +50,24 @@ interface PicturesProps {
   title?: string | undefined;
   original?: Picture | undefined;
   onDrag?: PictureProps['onDrag'];
+  traced?: Traced | undefined;
 }
 
 /** A job's pictures under one probe: the result and its extras, or A, B and their difference. */
-export function Pictures({ comparison, subject, title = 'output', original, onDrag }: PicturesProps) {
+export function Pictures({ comparison, subject, title = 'output', original, onDrag, traced }: PicturesProps) {
   const { a, b, difference, preview, cold } = comparison;
   const chosen = sideOf(comparison, useSide());
   // A drag leaves the probe where it is.
   const peak = useRef<Spot | undefined>(undefined);
   if (!preview) peak.current = difference?.peak;
   const probing = useProbe({ ...subject, name: `${subject.name} ${b ? 'compared' : ''}` }, a.picture, peak.current);
+  const origin = useOrigin(traced, comparison, original, probing);
+  const markingOf = (picture: Picture) => {
+    if (!origin) return probing;
+    // An extra, such as the unpooled map, lines up with the input.
+    if (picture === original || Object.values(a.extras ?? {}).includes(picture)) return origin.ofInput;
+    return origin.ofResult(picture === a.picture ? 'a' : picture === b?.picture ? 'b' : undefined);
+  };
   // The input is on the left, as it is among the numbers. A and B keep a row to themselves.
   const shown: Record<string, Picture | undefined> = b
     ? {
@@ -83,7 +92,7 @@ export function Pictures({ comparison, subject, title = 'output', original, onDr
         {figures.map(({ label, picture }) => (
           <Figure key={label} title={label} shape={picture.shape}>
             <PictureCanvas
-              {...{ picture, label, ...probing }}
+              {...{ picture, label, ...markingOf(picture) }}
               frame={original}
               preview={preview && picture !== original}
               onDrag={picture === a.picture || picture === b?.picture ? onDrag : undefined}
@@ -93,6 +102,11 @@ export function Pictures({ comparison, subject, title = 'output', original, onDr
           </Figure>
         ))}
       </div>
+      {origin && (
+        <p class="origin" data-busy={origin.busy ? '' : undefined}>
+          {origin.text}
+        </p>
+      )}
       {difference?.cropped && <p class="hint">{CROPPED_HINT}</p>}
       <ResultFooter time={cold ? undefined : chosen.milliseconds} scale={chosen.picture.scale} facts={facts} />
     </>
@@ -104,12 +118,14 @@ interface PhotoCardProps extends Pick<PicturesProps, 'title' | 'onDrag'> {
   name: string;
   hint: string;
   job: JobState<Comparison>;
+  /** The job and its settings, if it moves pixels. */
+  call?: Omit<Traced, 'source' | 'current'> | undefined;
   photo: string;
   onPhoto: (photo: string) => void;
   actions?: ComponentChildren;
 }
 
-export function PhotoCard({ name, hint, job, photo, onPhoto, actions, ...pictures }: PhotoCardProps) {
+export function PhotoCard({ name, hint, job, call, photo, onPhoto, actions, ...pictures }: PhotoCardProps) {
   const source = sourceOf('photo', photo);
   const original = useJob('originalPhoto', source);
   const { output } = job;
@@ -135,6 +151,7 @@ export function PhotoCard({ name, hint, job, photo, onPhoto, actions, ...picture
           comparison={output}
           subject={{ name: source.url, ready: !job.busy }}
           original={original.output}
+          traced={call && { ...call, source, current: !job.busy && !job.error }}
         />
       ) : (
         <Placeholder job={job} />

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { clamp, range, valueAt } from '../data/cells';
 import { formatNumber } from '../data/format';
 import { blockFor, overviewOf } from '../data/overview';
+import type { Origin, Run } from '../data/origin';
 import type { Picture } from '../data/picture';
 import { pixelAt, type Spot } from '../data/spots';
 import { ARROWS } from './number-grid';
@@ -18,6 +19,10 @@ export interface PictureProps extends Probing {
   frame?: Picture | undefined;
   /** Called throughout a drag; `begins` is true the first time. Shift and an arrow key make a short drag. */
   onDrag?: ((from: Spot, to: Spot, begins: boolean) => void) | undefined;
+  /** Leaves out the probe's mark, where it would suggest a link to another picture's. */
+  unmarked?: boolean;
+  /** Pixels to outline. */
+  block?: Origin['block'];
   /** Stands beside the readout. */
   children?: ComponentChildren;
 }
@@ -26,6 +31,9 @@ const LOUPE_PIXELS = 15;
 /** Below it, a picture's own pixels are large enough to see. */
 const COARSE_SIDE = 400;
 const KEY_STEP = 0.02;
+
+const share = (pixels: number, size: number): string => `${(100 * pixels) / size}%`;
+const insets = ([first, last]: Run, size: number): string => `${share(first, size)} ${share(size - last - 1, size)}`;
 
 export const toImage = ({ pixels, width, height }: Picture): ImageData => new ImageData(pixels, width, height);
 
@@ -41,7 +49,7 @@ function Overview({ picture, rows, columns }: { picture: Picture; rows: number; 
 
 /** A picture on a canvas, with a loupe and the values of the pixel under the pointer. */
 export function PictureCanvas(props: PictureProps) {
-  const { picture, frame = picture, label, preview, probe, onProbe, onDrag, children } = props;
+  const { picture, frame = picture, label, preview, probe, onProbe, onDrag, unmarked, block, children } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   const lens = useRef<HTMLCanvasElement>(null);
   const drag = useRef<{ from: Spot; begins: boolean } | null>(null);
@@ -110,7 +118,10 @@ export function PictureCanvas(props: PictureProps) {
           />
           {rows * columns > 1 && <Overview {...{ picture, rows, columns }} />}
           {preview && <span class="preview">Preview, from a smaller copy</span>}
-          <i class="probe" style={{ left: `${(100 * (x + 0.5)) / width}%`, top: `${(100 * (y + 0.5)) / height}%` }} />
+          {block && (
+            <i class="block" style={{ insetBlock: insets(block[0], height), insetInline: insets(block[1], width) }} />
+          )}
+          {!unmarked && <i class="probe" style={{ left: share(x + 0.5, width), top: share(y + 0.5, height) }} />}
           {hasLoupe && (
             <canvas
               ref={lens}

@@ -8,6 +8,7 @@ import { loadCounts, scoreCounts, scorePhoto } from '../pages/poisson-loss/count
 import { concatPhoto } from '../pages/quantized-concat/photo';
 import { measureWorkload } from '../pages/speed/measure';
 import { enlargePhoto } from '../pages/super-resolution/job';
+import { traceOrigin } from './origins';
 import { originalPhoto } from './photo-job';
 import { loadPhoto } from './photos';
 
@@ -16,7 +17,9 @@ export const jobs = {
   checkPhoto: async (source: Source) => (await loadPhoto(source)).notices,
   checkCounts: async (source: Source) => (await loadCounts(source)).notices,
   checkTable: async (source: Source) => (await loadTable(source)).notices,
+  photoShape: async (source: Source) => (await loadPhoto(source)).tensor.shape,
   originalPhoto,
+  traceOrigin,
   warpPhoto,
   upsamplePhoto,
   poolPhoto,

@@ -1,8 +1,11 @@
 import { adaptiveMaxPool2dWithIndices, maxUnpool2d } from 'kernlet';
 import { traceAdaptiveMaxPool2d } from 'kernlet/trace';
 import { checkShowable } from '../../app/page';
-import type { Program } from '../../code/program';
+import { photoCallSnippets } from '../../code/photo-call';
+import type { Call, Program } from '../../code/program';
+import type { Snippets } from '../../code/torch-call';
 import { columnsOf, range, rowsOf, toTensor } from '../../data/cells';
+import { pooledShape } from './photo';
 import type { PoolSettings } from './settings';
 
 export function poolNumbers(settings: PoolSettings) {
@@ -24,19 +27,23 @@ export function poolNumbers(settings: PoolSettings) {
   };
 }
 
+const poolCall = (outputSize: PoolSettings['outputSize']): Call => ({
+  results: ['output', 'indices'],
+  name: 'adaptiveMaxPool2dWithIndices',
+  tensors: ['input'],
+  optionsClass: 'AdaptiveMaxPool2dFuncOptions',
+  options: { outputSize },
+});
+
 export function poolProgram(settings: PoolSettings): Program {
   const { input, output } = poolNumbers(settings);
-  return {
-    tensors: { input },
-    calls: [
-      {
-        results: ['output', 'indices'],
-        name: 'adaptiveMaxPool2dWithIndices',
-        tensors: ['input'],
-        optionsClass: 'AdaptiveMaxPool2dFuncOptions',
-        options: settings,
-      },
-    ],
-    expected: output,
-  };
+  return { tensors: { input }, calls: [poolCall(settings.outputSize)], expected: output };
 }
+
+export const poolPhotoSnippets = ({ photoSize }: PoolSettings, inputShape: readonly number[]): Snippets =>
+  photoCallSnippets({
+    inputShape,
+    tensors: {},
+    call: poolCall(photoSize),
+    outputShape: pooledShape(inputShape, photoSize),
+  });

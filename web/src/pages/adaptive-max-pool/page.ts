@@ -3,7 +3,7 @@ import { operatorPage } from '../../app/operator-page';
 import { photoView } from '../../app/photo-view';
 import { torchSnippets } from '../../code/torch-call';
 import { fitToPlane, matrix } from '../../data/cells';
-import { poolProgram } from './compute';
+import { poolPhotoSnippets, poolProgram } from './compute';
 import { poolGradient } from './gradient';
 import { NumbersView } from './numbers-view';
 import { digits, poolFields, type PoolSettings } from './settings';
@@ -16,11 +16,14 @@ export const AdaptiveMaxPoolPage = operatorPage<PoolSettings>({
   fields: withGradOutput(poolFields),
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
-    photoView(
-      'poolPhoto',
-      'adaptive-max-pool',
-      'The brightest value of each window, channel by channel, and where it was found.',
-    ),
+    {
+      ...photoView('poolPhoto', {
+        name: 'adaptive-max-pool',
+        traced: 'poolPhoto',
+        hint: 'The brightest value of each window, channel by channel, and where it was found.',
+      }),
+      photoSnippets: poolPhotoSnippets,
+    },
     poolGradient,
   ],
   takeCells: (cells) => ({ input: fitToPlane(cells) }),

@@ -2,10 +2,14 @@ import { adaptiveMaxPool2d, adaptiveMaxPool2dWithIndices, maxUnpool2d, scope } f
 import { checkDrawable, paintLike, photoJob } from '../../worker/photo-job';
 import type { PoolSettings } from './settings';
 
+/** The shape of the result, found at no cost from an empty batch. */
+export const pooledShape = (shape: readonly number[], outputSize: PoolSettings['photoSize']): number[] =>
+  adaptiveMaxPool2d({ data: new Float32Array(), shape: shape.with(0, 0) }, { outputSize }).shape.with(0, 1);
+
 export const poolPhoto = photoJob((photo, { photoSize }: Pick<PoolSettings, 'photoSize'>, time) => {
   const { shape } = photo.tensor;
   const options = { outputSize: photoSize };
-  checkDrawable(adaptiveMaxPool2d({ data: new Float32Array(), shape: shape.with(0, 0) }, options).shape.with(0, 1));
+  checkDrawable(pooledShape(shape, photoSize));
   const { output, unpooled, milliseconds } = scope(() => {
     const { value, milliseconds } = time(() => adaptiveMaxPool2dWithIndices(photo.tensor, options));
     return {

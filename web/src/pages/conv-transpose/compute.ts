@@ -1,6 +1,6 @@
 import { convTranspose2d, type Tensor } from 'kernlet';
 import { checkShowable } from '../../app/page';
-import type { Program } from '../../code/program';
+import type { Call, Program } from '../../code/program';
 import { columnsOf, resize, rowsOf, toTensor, valueAt, type Cells } from '../../data/cells';
 import type { Ghosts, Place } from '../../ui/number-grid';
 import { ones } from './fields';
@@ -56,19 +56,19 @@ export function isGivenBack({ output, options: { outputPadding } }: Convolved, {
   return index >= 0 && (row >= rowsOf(output) - outputPadding[0] || column >= columnsOf(output) - outputPadding[1]);
 }
 
+export const convCall = (options: Call['options']): Call => ({
+  results: ['output'],
+  name: 'convTranspose2d',
+  tensors: ['input', 'weight'],
+  optionsClass: 'ConvTranspose2dFuncOptions',
+  options,
+});
+
 export function convProgram(settings: ConvSettings): Program {
   const { input, weight, options, output } = convolveNumbers(settings);
   return {
     tensors: { input, weight, ...(options.bias && { bias: options.bias }) },
-    calls: [
-      {
-        results: ['output'],
-        name: 'convTranspose2d',
-        tensors: ['input', 'weight'],
-        optionsClass: 'ConvTranspose2dFuncOptions',
-        options: settings,
-      },
-    ],
+    calls: [convCall(settings)],
     expected: output,
   };
 }

@@ -7,6 +7,7 @@ import { convProgram } from './compute';
 import { convFields, ones } from './fields';
 import { convGradient } from './gradient';
 import { NumbersView, takeInput } from './numbers-view';
+import { upsampleSnippets } from './photo-snippets';
 import type { ConvSettings } from './settings';
 
 const HALVING = { stride: [2, 2], padding: [1, 1] } as const;
@@ -19,11 +20,14 @@ export const ConvTransposePage = operatorPage<ConvSettings>({
   fields: withGradOutput(convFields),
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
-    photoView(
-      'upsamplePhoto',
-      'conv-transpose',
-      'Each channel gets the weight’s first kernel, scaled to keep the brightness. A pattern too fine for the screen shows only in the loupe.',
-    ),
+    {
+      ...photoView('upsamplePhoto', {
+        name: 'conv-transpose',
+        traced: 'upsamplePhoto',
+        hint: 'Each channel gets the weight’s first kernel, scaled to keep the brightness. A pattern too fine for the screen shows only in the loupe.',
+      }),
+      photoSnippets: upsampleSnippets,
+    },
     convGradient,
   ],
   takeCells: takeInput,

@@ -20,6 +20,7 @@ export function PhotoView(props: ViewProps<GridSampleSettings>) {
       name="grid-sample"
       hint="Drag on the result to brush flow into it, or use Shift and the arrow keys."
       job={job}
+      call={{ job: 'warpPhoto', a, b }}
       photo={a.photo}
       onPhoto={(photo) => set({ photo })}
       onDrag={paintFlow}

@@ -13,14 +13,13 @@ import { FileButton } from '../../ui/inputs';
 import { Facts } from '../../ui/layout';
 import { Placeholder, SourcePicker } from '../../ui/photo-card';
 import { PictureCanvas } from '../../ui/picture';
-import { useProbe, type Probing } from '../../ui/use-probe';
+import { useProbe } from '../../ui/use-probe';
 import { useJob, type JobState } from '../../worker/use-job';
 import { homeFormat, namesOf, OPERATORS, type HomeSettings, type OperatorSummary } from './cards';
 
 interface TileProps {
   store: PageStore<HomeSettings>;
   original: JobState<Picture>;
-  probing: Probing;
 }
 
 function OperatorTile({
@@ -28,14 +27,16 @@ function OperatorTile({
   fields,
   store,
   original,
-  probing,
 }: TileProps & { operator: OperatorSummary; fields: readonly Field[] }) {
   const settings = store.state.a;
   // Only its own settings, so that another tile's control does not run it again.
   const names = namesOf(operator);
   const a = Object.fromEntries(Object.entries(settings).filter(([name]) => names.includes(name))) as HomeSettings;
-  const job = useComparison(operator.job, { source: sourceOf('photo', settings.photo), a, b: null });
+  const source = sourceOf('photo', settings.photo);
+  const job = useComparison(operator.job, { source, a, b: null });
   const result = job.output?.a;
+  // Its own: one place in all the tiles would suggest that no operator moves a pixel.
+  const probing = useProbe({ name: source.url, ready: !job.busy }, result?.picture);
   const fieldsOf = (chosen: readonly string[]): Field[] =>
     chosen.flatMap((name) => fields.filter((field) => field.name === name));
   const blamed = job.error && culprit(fieldsOf([...operator.main, ...operator.more]), job.error.message, store.edited);
@@ -94,9 +95,10 @@ function OperatorTile({
   );
 }
 
-function PhotoTile({ store, original: job, probing }: TileProps) {
+function PhotoTile({ store, original: job }: TileProps) {
   const { photo } = store.state.a;
   const source = sourceOf('photo', photo);
+  const probing = useProbe({ name: source.url, ready: !job.busy }, job.output);
   const openFile = useFiles({ kind: 'photo', fitsGrid: () => false, onOpened: () => store.set({ photo: OWN }) });
   return (
     <section class="card tile" aria-label="The input" data-busy={job.busy ? '' : undefined}>
@@ -125,8 +127,7 @@ export function HomePage() {
   const store = usePageState(format);
   const source = sourceOf('photo', store.state.a.photo);
   const original = useJob('originalPhoto', source);
-  const probing = useProbe({ name: source.url, ready: !original.busy }, original.output);
-  const shared = { store, original, probing };
+  const shared = { store, original };
   return (
     <div class="home">
       <header class="hero">

@@ -8,6 +8,9 @@ import { poissonGradient } from './gradient';
 import { NumbersView } from './numbers-view';
 import { fitOperand, list, poissonFields, type PoissonSettings } from './settings';
 
+/** Stands in for the data set in its code. */
+const SOME_COUNTS = list(0, 2, 0, 1, 5, 3, 0, 12);
+
 export const PoissonLossPage = operatorPage<PoissonSettings>({
   title: 'Poisson loss',
   subtitle: 'poissonNllLoss',
@@ -16,7 +19,13 @@ export const PoissonLossPage = operatorPage<PoissonSettings>({
   fields: withGradOutput(poissonFields),
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
-    { id: 'counts', label: 'Counts', Component: CountsView },
+    {
+      id: 'counts',
+      label: 'Counts',
+      Component: CountsView,
+      snippets: (settings) =>
+        torchSnippets(poissonProgram({ ...settings, input: list(settings.prediction), target: SOME_COUNTS })),
+    },
     poissonGradient,
   ],
   takeCells: (cells) => ({ target: fitOperand(cells) }),

@@ -1,7 +1,7 @@
 import { operatorPage } from '../../app/operator-page';
 import { photoView } from '../../app/photo-view';
 import { NumbersView } from './numbers-view';
-import { concatFields, fitCodes, type ConcatSettings } from './settings';
+import { concatFields, fitCodes, RAMP, type ConcatSettings } from './settings';
 import { concatSnippets } from './snippets';
 
 const bothSpan = (min: number, max: number) => ({ firstMin: min, firstMax: max, secondMin: min, secondMax: max });
@@ -14,12 +14,15 @@ export const QuantizedConcatPage = operatorPage<ConcatSettings>({
   fields: concatFields,
   views: [
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
-    photoView(
-      'concatPhoto',
-      'quantized-concat',
-      'The photo is both inputs. Each half of the output is dequantized and shown in its input’s range.',
-      'first half of the output',
-    ),
+    {
+      ...photoView('concatPhoto', {
+        name: 'quantized-concat',
+        hint: 'The photo is both inputs. Each half of the output is dequantized and shown in its input’s range.',
+        title: 'first half of the output',
+      }),
+      // As on the photo: the same codes twice, joined along the first dimension.
+      snippets: (settings) => concatSnippets({ ...settings, concatDim: 0, first: RAMP, second: RAMP }),
+    },
   ],
   takeCells: (cells) => ({ first: fitCodes(cells) }),
   snippets: concatSnippets,

@@ -16,6 +16,7 @@ export type ConcatSettings = RangeSettings &
 
 export const INPUTS = ['first', 'second'] as const;
 export const LEVELS = 256;
+export const RAMP = matrix([0, 40, 80, 120], [160, 200, 230, 255]);
 
 export function rangesOf({ firstMin, firstMax, secondMin, secondMax }: RangeSettings) {
   return { mins: [firstMin, secondMin], maxes: [firstMax, secondMax] } as const;
@@ -66,8 +67,8 @@ export function concatFields(): Field[] {
       help: 'The dimension to join along.',
     },
     ...schemaFields('QuantizeOptions', group),
-    cellsField('first', matrix([0, 40, 80, 120], [160, 200, 230, 255]), fitCodes),
-    cellsField('second', matrix([0, 40, 80, 120], [160, 200, 230, 255]), fitCodes),
+    cellsField('first', RAMP, fitCodes),
+    cellsField('second', RAMP, fitCodes),
     sourceField('photo', 'coffee'),
   ];
 }

@@ -1,0 +1,25 @@
+import type { Tensor } from 'kernlet';
+import { traceAdaptiveMaxPool2d } from 'kernlet/trace';
+import { columnsOf, planesOf } from '../../data/cells';
+import { formatBlock, formatPixel, pixelOf, type Origin, type Pixel } from '../../data/origin';
+import type { PoolSettings } from './settings';
+
+export function poolOrigin(
+  photo: Tensor,
+  { photoSize }: Pick<PoolSettings, 'photoSize'>,
+  [row, column]: Pixel,
+): Origin {
+  const index = row * (photoSize[1] ?? columnsOf(photo)) + column;
+  const { rows, columns, source } = traceAdaptiveMaxPool2d(photo, index, { outputSize: photoSize });
+  const block = [
+    [rows.begin, rows.end - 1],
+    [columns.begin, columns.end - 1],
+  ] as const;
+  const pixel = pixelOf(source, columnsOf(photo));
+  const winner = planesOf(photo) > 1 ? 'The first channel’s winner' : 'The winner';
+  return {
+    pixel,
+    block,
+    text: `is the maximum of the input’s ${formatBlock(block)}. ${winner} is at ${formatPixel(pixel)}.`,
+  };
+}

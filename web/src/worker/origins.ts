@@ -1,0 +1,28 @@
+import type { Tensor } from 'kernlet';
+import { formatPixel, type Origin, type Pixel } from '../data/origin';
+import type { Source } from '../data/sources';
+import { poolOrigin } from '../pages/adaptive-max-pool/origin';
+import { upsampleOrigin } from '../pages/conv-transpose/origin';
+import { warpOrigin } from '../pages/grid-sample/origin';
+import { loadPhoto } from './photos';
+
+/** By the job whose result they trace. The other jobs leave each pixel in its place. */
+const TRACERS = { warpPhoto: warpOrigin, poolPhoto: poolOrigin, upsamplePhoto: upsampleOrigin };
+
+export interface OriginRequest {
+  readonly job: keyof typeof TRACERS;
+  readonly source: Source;
+  /** Those that the job was given. */
+  readonly settings: object;
+  readonly pixel: Pixel;
+  /** What the page calls the result. */
+  readonly name: string;
+}
+
+export async function traceOrigin(request: OriginRequest | undefined): Promise<Origin | undefined> {
+  if (!request) return undefined;
+  const { job, source, settings, pixel, name } = request;
+  const trace = TRACERS[job] as (photo: Tensor, settings: object, pixel: Pixel) => Origin;
+  const origin = trace((await loadPhoto(source)).tensor, settings, pixel);
+  return { ...origin, text: `${name} ${formatPixel(pixel)} ${origin.text}` };
+}
