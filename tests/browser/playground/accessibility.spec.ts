@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { cells, expect, field, LAPTOP, open, PAGES, PHONE, test } from './support';
+import { cells, expect, field, LAPTOP, open, PAGES, PHONE, presets, test } from './support';
 
 const VIEWS = [
   [''],
@@ -84,4 +84,21 @@ test('the chosen theme is kept', async ({ page }) => {
   await page.getByRole('button', { name: 'Use the dark theme' }).click();
   await page.reload();
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+});
+
+test('the result is one Tab from the top, and one from the last preset', async ({ page }) => {
+  const results = [...PAGES.map((route) => [route, '']), ['grid-sample', 'preset=shift'], ['super-resolution', '']];
+  const result = page
+    .locator('[data-grid="output"] [aria-selected="true"], figure:not([aria-label="input"]) canvas')
+    .first();
+  for (const [route, query] of results) {
+    await page.goto('about:blank');
+    await open(page, route, query);
+    for (let round = 0; round < 2; round++) {
+      await page.keyboard.press('Tab');
+      await page.keyboard.press('Enter');
+      await expect(result, route).toBeFocused();
+      await presets(page).last().focus();
+    }
+  }
 });

@@ -32,8 +32,8 @@ async function pick(page: Page, name: string, buffer: Uint8Array | string) {
   await settled(page);
 }
 
-/** An 8-bit PNG whose rows are all `row`. Colour type 0 is grey, and 6 is RGBA. */
-function png(width: number, height: number, colourType: number, row: Buffer) {
+/** A PNG whose rows are all `row`. Colour type 0 is grey, and 6 is RGBA. */
+function png(width: number, height: number, colourType: number, row: Buffer, depth = 8) {
   const word = (value: number) => Buffer.from(Uint32Array.of(value).buffer).reverse();
   const chunk = (name: string, data: Buffer) => {
     const body = Buffer.concat([Buffer.from(name), data]);
@@ -41,7 +41,7 @@ function png(width: number, height: number, colourType: number, row: Buffer) {
   };
   return Buffer.concat([
     Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
-    chunk('IHDR', Buffer.concat([word(width), word(height), Buffer.of(8, colourType, 0, 0, 0)])),
+    chunk('IHDR', Buffer.concat([word(width), word(height), Buffer.of(depth, colourType, 0, 0, 0)])),
     chunk('IDAT', deflateSync(Buffer.concat(Array(height).fill(Buffer.concat([Buffer.of(0), row]))), { level: 1 })),
     chunk('IEND', Buffer.alloc(0)),
   ]);
@@ -124,11 +124,43 @@ test('a small array goes to the grid, and a large one to the photo or the counts
   await expect(fact(page, 'mean count')).toHaveText('3');
 });
 
+test('a 16-bit PNG says that it loses depth, and a small batch opens as a large one does', async ({ page }) => {
+  await open(page, 'grid-sample');
+  await pick(page, 'deep.png', png(20, 10, 0, Buffer.alloc(40, Buffer.of(0, 90)), 16));
+  await expect(notice(page)).toContainText('8 of its 16 bits');
+  await pick(page, 'plain.png', png(20, 10, 0, Buffer.alloc(20, 16)));
+  await expect(notice(page)).toHaveText('Opened plain.png.');
+  for (const route of ['grid-sample', 'conv-transpose', 'adaptive-max-pool', 'quantized-concat']) {
+    await open(page, route);
+    await pick(page, `${route}.npy`, writeNpy(tensor(new Float32Array(24).fill(0.5), [2, 3, 2, 2])));
+    await expect(notice(page)).toContainText('Using the first [3, 2, 2] of [2, 3, 2, 2]');
+    await expect(shapeOf(page, 'input')).toHaveText('[1, 3, 2, 2]');
+  }
+});
+
+test('presets keep the visitor’s photo, unless they are about their own', async ({ page }) => {
+  await open(page, 'grid-sample');
+  await pick(page, 'mine.png', png(20, 10, 0, Buffer.alloc(20, 51)));
+  const photo = page.getByRole('combobox', { name: 'Photo' });
+  const photos = { 'Sheared rotation': 'own', Aliasing: 'brick', 'Backwards shift': 'own' };
+  for (const [name, shown] of Object.entries(photos)) {
+    await page.getByRole('button', { name, exact: true }).click();
+    await expect(photo).toHaveValue(shown);
+    await expect(page.locator('.question')).toBeVisible();
+  }
+  await photo.selectOption('rocket');
+  await page.getByRole('button', { name: 'Swirl and flow' }).click();
+  await expect(photo).toHaveValue('coffee');
+});
+
 test('a bad file is named with its fault, and the work stays', async ({ page }) => {
   await open(page, 'adaptive-max-pool', 'preset=wins-twice&input=1x3:4,5,6');
   const faults: [string, Uint8Array | string, string][] = [
     ['empty.png', '', 'empty'],
     ['notes.png', 'not a picture', 'not an image'],
+    ['cut.png', (await encoded(page, 'image/png')).subarray(0, 60), 'PNG is damaged or cut short'],
+    ['cut.jpg', (await encoded(page, 'image/jpeg')).subarray(0, 300), 'JPEG is damaged or cut short'],
+    ['cut.webp', (await encoded(page, 'image/webp')).subarray(0, 40), 'WebP is damaged or cut short'],
     ['complex.npy', fromNumpy('complex64'), 'complex64'],
     ['cut.npy', fromNumpy('<f4').subarray(0, 140), 'cut short'],
     ['arrays.npz', 'PK\x03\x04', 'zip archive'],

@@ -48,3 +48,30 @@ test('the sample point never covers a weight', async ({ page }) => {
   });
   expect(new Set(overlaps)).toEqual(new Set(['badge']));
 });
+
+test('the pool’s four grids share a row, and on a phone its label clears the winning digit', async ({ page }) => {
+  await open(page, 'adaptive-max-pool', 'outputSize=3,4');
+  const [input, unpooled] = await Promise.all(
+    ['input', 'unpooled'].map((name) => page.getByRole('figure', { name }).boundingBox()),
+  );
+  expect(unpooled.y).toBe(input.y);
+
+  await page.setViewportSize(PHONE);
+  await open(page, 'adaptive-max-pool', 'preset=no-stride');
+  const gap = await page.locator('[data-marks~="winner"]').evaluate((cell) => {
+    const { top, height } = cell.getBoundingClientRect();
+    const digitEnd = top + (height + parseFloat(getComputedStyle(cell).fontSize)) / 2;
+    return cell.querySelector('.badge').getBoundingClientRect().top - digitEnd;
+  });
+  expect(gap).toBeGreaterThanOrEqual(0);
+});
+
+test('the recipes are set apart in the navigation, and explained on the start page', async ({ page }) => {
+  await open(page, '');
+  const names = ['Fit counts', 'Align photos', 'Enlarge'];
+  await expect(page.getByRole('group', { name: 'Recipes' }).getByRole('link')).toHaveText(names);
+  const recipes = page.getByRole('navigation', { name: 'Recipes' });
+  await expect(recipes.getByRole('link')).toHaveText(names);
+  await recipes.getByRole('link', { name: 'Align photos' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toContainText('Alignment');
+});

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import {
+  arithmetic,
   card,
   cells,
   choose,
@@ -8,12 +9,15 @@ import {
   fact,
   factNumber,
   forEachPreset,
+  LAPTOP,
+  marked,
   open,
   PAGES,
   paste,
   resultOf,
   shapeOf,
   test,
+  type,
   valuesOf,
 } from './support';
 
@@ -132,4 +136,44 @@ test('quantized-concat: the levels that survive', async ({ page }) => {
     await expect(fact(page, 'outputMax')).toHaveText(max);
     await expect(fact(page, 'surviving levels, first')).toHaveText(`${levels} of 256`);
   }
+});
+
+test('conv-transpose: 7 beside 8 opens on its formula, marks the extra cells, and takes any size', async ({ page }) => {
+  await page.setViewportSize(LAPTOP);
+  await open(page, 'conv-transpose', 'preset=seven-or-eight');
+  const formula = card(page, 'Output size');
+  await expect(formula).toBeInViewport({ ratio: 1 });
+  await expect(formula.locator('b')).toHaveText(['7', '8']);
+  const [ofA, ofB] = await Promise.all(['A', 'B'].map((side) => cells(page, side).first().boundingBox()));
+  expect(ofA.width).toBe(ofB.width);
+  expect(await marked(page, 'A')).toEqual([]);
+  expect(await marked(page, 'B')).toEqual([7, 15, 23, 31, 39, 47, 55, 56, 57, 58, 59, 60, 61, 62, 63]);
+  await expect(cells(page, 'difference')).toHaveCount(0);
+
+  await type(page, 'formula’s height', 32);
+  await expect(formula.locator('b')).toHaveText(['63', '7', '64', '8']);
+  await expect(page).toHaveURL(/triedSize=32,4/);
+  await formula.getByRole('button', { name: 'Use the grid’s' }).click();
+  await expect(formula.locator('b')).toHaveText(['7', '8']);
+  await open(page, 'conv-transpose', 'preset=stamps&padding=2,2&triedSize=1,1');
+  await expect(formula).toContainText('convTranspose2d: ');
+});
+
+test('grid-sample: the overshoot opens on a cell that overshoots, with the four terms that count', async ({ page }) => {
+  await open(page, 'grid-sample', 'preset=overshoot');
+  const value = Number(await page.locator('[aria-selected="true"]').getAttribute('data-value'));
+  expectClose([Math.abs(value - 0.5)], [0.61], '', 0.005);
+  await expect(arithmetic(page).locator('.term').filter({ hasText: '×' })).toHaveCount(4);
+  await expect(arithmetic(page)).toContainText('12 more have weight 0');
+  // Zero times infinity is NaN, so that term counts.
+  await open(page, 'grid-sample', 'preset=overshoot&input=1x4:inf,inf,inf,inf');
+  await expect(arithmetic(page)).toContainText('0 × ∞');
+});
+
+test('poisson-loss: an input that is off the plot is flagged', async ({ page }) => {
+  await open(page, 'poisson-loss', 'preset=overflow');
+  const terms = card(page, 'The loss and its terms');
+  await expect(terms.getByRole('img', { name: /89/ })).toContainText('input 89, loss ∞ →');
+  await choose(card(page, 'Cell by cell'), 'For B');
+  await expect(terms).not.toContainText('input 89');
 });

@@ -5,7 +5,8 @@ import { address } from '../state/location';
 import { callRefused, dismissNotice, notice, notify } from '../state/notices';
 import { ErrorText } from '../ui/control';
 import { centreInBar } from '../ui/scroll';
-import { HOME, ROUTES, type Route } from './routes';
+import { Skip, SkipToResult } from '../ui/skip';
+import { HOME, OPERATOR_ROUTES, OTHER_ROUTES, RECIPE_ROUTES, ROUTES, type Route } from './routes';
 import { ThemeButton } from './theme';
 
 function NoticeBar() {
@@ -55,23 +56,28 @@ export function App() {
     centreInBar(document.querySelector('nav [aria-current]'));
     if (!known) notify(`There is no page “${path.slice(0, 40)}”, so this is the start page.`, 'error');
   }, [path]);
+  const linkTo = (link: Route) => (
+    <a key={link.path} href={`#/${link.path}`} aria-current={link === route ? 'page' : undefined}>
+      {link.label}
+    </a>
+  );
 
   return (
     <>
-      <button type="button" class="skip" onClick={() => main.current?.focus()}>
-        Skip to the content
-      </button>
+      <SkipToResult />
+      <Skip to="content" onSkip={() => main.current?.focus()} />
       <header class="top-bar">
         <a class="brand" href="#/">
           <img src="./icon.svg" alt="" width="24" height="24" />
           Kernlet
         </a>
         <nav aria-label="Pages">
-          {ROUTES.map((link) => (
-            <a key={link.path} href={`#/${link.path}`} aria-current={link === route ? 'page' : undefined}>
-              {link.label}
-            </a>
-          ))}
+          {OPERATOR_ROUTES.map(linkTo)}
+          <span class="nav-group" role="group" aria-label="Recipes">
+            <span aria-hidden="true">Recipes</span>
+            {RECIPE_ROUTES.map(linkTo)}
+          </span>
+          {OTHER_ROUTES.map(linkTo)}
         </nav>
         <ThemeButton />
       </header>

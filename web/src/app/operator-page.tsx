@@ -1,7 +1,7 @@
 import type { ComponentType } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { RecipeCard } from '../code/recipe-card';
-import { MAX_SIDE, type Cells } from '../data/cells';
+import { MAX_SIDE, planesOf, type Cells } from '../data/cells';
 import { ANY_FILE, TABLE_FILES } from '../data/files';
 import { OWN, sourceOf } from '../data/sources';
 import type { Settings, Value } from '../state/fields';
@@ -12,6 +12,7 @@ import { usePageState } from '../state/use-page-state';
 import { CopyButton, FileButton, Segmented } from '../ui/inputs';
 import { RefusalContext } from '../ui/refusal';
 import { SideContext } from '../ui/side';
+import { SkipToResult } from '../ui/skip';
 import { OptionsPanel } from './options-panel';
 import type { PageDefinition, Refusal } from './page';
 import { PageHeading } from './page-heading';
@@ -42,13 +43,20 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
     return () => (callRefused.value = false);
   }, [refusal]);
 
-  const start = (from: Preset<S>): void => store.update(presetState(format, from));
+  // Remembered across a preset that brings a photo of its own.
+  const keepsOwn = useRef(false);
+  if (a.photo === OWN || !preset.needsItsPhoto) keepsOwn.current = a.photo === OWN;
+  const start = (from: Preset<S>): void => {
+    const state = presetState(format, from);
+    const kept = keepsOwn.current && !from.needsItsPhoto && { photo: OWN };
+    store.update({ ...state, a: { ...state.a, ...kept }, b: state.b && { ...state.b, ...kept } });
+  };
   const fitsGrid = (cells: Cells): boolean => {
     try {
       return page.takeCells?.(cells, a) !== undefined;
     } catch (error) {
-      // A long side suggests a picture. A small array that does not fit has a fault worth naming.
-      if (cells.shape.some((size) => size > MAX_SIDE)) return false;
+      // A long side or several planes suggest a picture. Any other array that does not fit has a fault worth naming.
+      if (cells.shape.some((size) => size > MAX_SIDE) || planesOf(cells) > 1) return false;
       throw error;
     }
   };
@@ -68,6 +76,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   return (
     <div class="operator-page">
       <PageHeading page={page} preset={preset} intact={showsPreset(format, store.state)} onPreset={start} />
+      <SkipToResult />
       {format.fields.some(({ help }) => help) && (
         <OptionsPanel fields={format.fields} store={store} refusal={refusal} onChange={change} />
       )}
@@ -89,6 +98,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
           <RefusalContext.Provider value={refused}>
             <Component
               key={preset.id}
+              presetId={preset.id}
               {...{ a, b, side, fallback, report }}
               set={(patch, both) => store.set(patch, both ?? side)}
             />

@@ -20,6 +20,7 @@ export interface ViewProps<S extends Settings> {
   readonly b: S | null;
   /** The side to explain. */
   readonly side: Side;
+  readonly presetId: string;
   /** The preset's own settings, which are known to work. */
   readonly fallback: S;
   /** Changes that side, unless told to change both. Shared fields always change on both. */

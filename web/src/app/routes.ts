@@ -21,16 +21,23 @@ export interface Route {
 
 export const HOME: Route = { path: '', label: 'Playground', Page: HomePage };
 
-/** In the order of the navigation bar. */
-export const ROUTES: readonly Route[] = [
+export const OPERATOR_ROUTES: readonly Route[] = [
   { path: 'grid-sample', label: 'Grid sample', Page: GridSamplePage },
   { path: 'conv-transpose', label: 'Transposed conv', Page: ConvTransposePage },
   { path: 'adaptive-max-pool', label: 'Adaptive pool', Page: AdaptiveMaxPoolPage },
   { path: 'poisson-loss', label: 'Poisson loss', Page: PoissonLossPage },
   { path: 'quantized-concat', label: 'Quantized concat', Page: QuantizedConcatPage },
-  { path: 'fit-counts', label: 'Fit', Page: FitCountsPage },
-  { path: 'align', label: 'Align', Page: AlignPage },
+];
+
+export const RECIPE_ROUTES: readonly Route[] = [
+  { path: 'fit-counts', label: 'Fit counts', Page: FitCountsPage },
+  { path: 'align', label: 'Align photos', Page: AlignPage },
   { path: 'super-resolution', label: 'Enlarge', Page: SuperResolutionPage },
+];
+
+export const OTHER_ROUTES: readonly Route[] = [
   { path: 'speed', label: 'Speed', Page: SpeedPage },
   { path: 'manual', label: 'Manual', Page: ManualPage, nested: true },
 ];
+
+export const ROUTES = [...OPERATOR_ROUTES, ...RECIPE_ROUTES, ...OTHER_ROUTES];

@@ -11,6 +11,8 @@ export interface Scale {
   readonly extent: Extent;
   /** Those of NaN and the infinities that occur. */
   readonly nonFinite?: readonly number[];
+  /** Whether some values lie below the extent, and whether some lie above. They have its ends' colours. */
+  readonly open?: readonly [boolean, boolean];
   /** Whether the planes are drawn as red, green and blue, so that no one ramp describes them. */
   readonly inColour?: boolean;
 }

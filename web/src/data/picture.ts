@@ -24,6 +24,20 @@ export function finiteExtent(data: Float32Array): Extent {
   return low <= high ? [low, high] : [0, 0];
 }
 
+const TAIL = 0.05;
+const TAIL_SAMPLES = 4096;
+
+/** The finite extent, less a thin tail at either end that would take most of the colours. */
+export function bulkExtent(data: Float32Array): Extent {
+  const [low, high] = finiteExtent(data);
+  const step = Math.ceil(data.length / TAIL_SAMPLES);
+  const sorted = data.filter((value, index) => index % step === 0 && Number.isFinite(value)).sort();
+  const tail = Math.floor(TAIL * sorted.length);
+  const [from, to] = [sorted[tail] ?? low, sorted.at(-1 - tail) ?? high];
+  const span = to - from;
+  return span > 0 ? [from - low > span ? from : low, high - to > span ? to : high] : [low, high];
+}
+
 export function meanOf(data: Float32Array): number {
   let sum = 0;
   for (let index = 0; index < data.length; index++) sum += data[index] ?? NaN;
@@ -71,7 +85,9 @@ export function paint(values: Values, map: ColourMap, extent?: Extent): Picture 
   const wraps = shape.length === 1 && data.length > 64;
   const width = wraps ? Math.ceil(Math.sqrt(6 * data.length)) : columnsOf(values);
   const height = wraps ? Math.ceil(data.length / width) : rowsOf(values);
-  const scale = { map, extent: extent ?? finiteExtent(data) };
+  const whole = map === 'viridis' || !extent ? finiteExtent(data) : extent;
+  const ends = extent ?? whole;
+  const scale = { map, extent: ends, open: [whole[0] < ends[0], whole[1] > ends[1]] as const };
   const [low, high] = scale.extent;
   const planes = map === 'grey' && [3, 4].includes(planesOf(values)) ? planesOf(values) : 1;
   const pixels =

@@ -13,6 +13,8 @@ export interface Preset<S extends Settings> {
   readonly answer: string;
   /** The fields that may change with the answer still true. */
   readonly holdsFor?: readonly string[];
+  /** Whether the answer is true only of its own photo. Other presets keep the visitor's. */
+  readonly needsItsPhoto?: boolean;
   readonly view?: string;
   readonly settings: Partial<S>;
   /** Opens with a comparison, in which B differs by this. */
@@ -53,7 +55,8 @@ function differences(fields: readonly Field[], settings: Settings, base: Setting
 /** Whether the tab, its numbers and its options are still those that the preset's answer speaks of. */
 export function showsPreset<S extends Settings>(format: LinkFormat<S>, { preset, view, a, b }: PageState<S>): boolean {
   const base = presetState(format, preset);
-  const fields = format.fields.filter((field) => usedIn(view, field) && !preset.holdsFor?.includes(field.name));
+  const free = [...(preset.holdsFor ?? []), ...(preset.needsItsPhoto ? [] : ['photo'])];
+  const fields = format.fields.filter((field) => usedIn(view, field) && !free.includes(field.name));
   const same = (own: S | null, other: S): boolean => own !== null && differences(fields, own, other).length === 0;
   return view === base.view && same(a, base.a) && (!base.b || same(b, base.b));
 }

@@ -19,8 +19,10 @@ export function ColourScale({ scale, name }: { scale: Scale; name?: string }) {
         </span>
       ) : (
         <span>
+          {scale.open?.[0] && '≤ '}
           {low}
           <i class="ramp" style={{ background: `linear-gradient(to right, ${stops.join()})` }} />
+          {scale.open?.[1] && '≥ '}
           {high}
         </span>
       )}

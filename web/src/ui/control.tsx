@@ -137,17 +137,20 @@ function Editor(props: EditorProps) {
 
 const SIZE: Field = { name: 'size', type: 'pair', default: null, bounds: [1, MAX_SIDE] };
 
-/** The rows and columns of an editable grid. */
-export function SizeEditor({ label, value, onChange }: { label: string; value: Pair; onChange: (size: Pair) => void }) {
+interface SizeEditorProps {
+  label: string;
+  value: Pair;
+  /** By default, a size of an editable grid. */
+  field?: Field;
+  onChange: (size: Pair) => void;
+}
+
+/** Rows and columns. */
+export function SizeEditor({ label, value, field = SIZE, onChange }: SizeEditorProps) {
   const [problem, setProblem] = useState<string>();
   return (
     <>
-      <PairEditor
-        {...{ label, value }}
-        field={SIZE}
-        onChange={(size) => onChange(size as Pair)}
-        onProblem={setProblem}
-      />
+      <PairEditor {...{ label, value, field }} onChange={(size) => onChange(size as Pair)} onProblem={setProblem} />
       <ErrorText text={problem} />
     </>
   );

@@ -42,6 +42,8 @@ export interface NumberGridProps {
   overlay?: ComponentChildren;
   /** Room for the overlay above and left of the cells, in pixels. */
   gutter?: readonly [number, number];
+  /** The rows and columns to size the cells for, so that grids side by side have cells of one size. */
+  sizedFor?: readonly [number, number];
   planeName?: (plane: number) => string;
   selected?: number;
   onSelect?: (index: number) => void;
@@ -130,8 +132,8 @@ export function NumberGrid(props: NumberGridProps) {
   };
 
   const size = {
-    '--rows': top + rows + bottom,
-    '--columns': left + columns + right,
+    '--rows': props.sizedFor?.[0] ?? top + rows + bottom,
+    '--columns': props.sizedFor?.[1] ?? left + columns + right,
     '--above': `${gutter[0]}px`,
     '--beside': `${gutter[1]}px`,
   };

@@ -4,6 +4,7 @@ import type { Extent } from '../data/colours';
 import { formatShape } from '../data/format';
 import { finiteExtent } from '../data/picture';
 import type { Source } from '../data/sources';
+import { imageHeaderOf } from './image-header';
 
 export interface Photo {
   /** Float32 of [1, C, H, W], with 1, 3 or 4 channels. It is pinned, and the cache frees it. */
@@ -40,8 +41,10 @@ function channelsOf({ data }: ImageData): 1 | 3 | 4 {
 }
 
 async function decodeImage(content: Blob): Promise<Photo> {
+  const { format, deep } = await imageHeaderOf(content);
   // This also turns the picture as its EXIF data says.
   const bitmap = await createImageBitmap(content).catch(() => {
+    if (format) throw new Error(`This ${format} is damaged or cut short, or too large for the browser to decode.`);
     throw new Error('This is not an image that the browser can read. Use PNG, JPEG or WebP, or a .npy array.');
   });
   const { width, height } = bitmap;
@@ -54,6 +57,8 @@ async function decodeImage(content: Blob): Promise<Photo> {
   bitmap.close();
   const image = context.getImageData(0, 0, scaled(width), scaled(height));
   const notices = factor < 1 ? [`Scaled down from ${width} × ${height} to ${image.width} × ${image.height}.`] : [];
+  if (deep)
+    notices.push('The browser keeps 8 of its 16 bits, so small values turn black. A .npy array keeps them all.');
   return { tensor: fromImageData(image, { channels: channelsOf(image) }), extent: [0, 1], notices };
 }
 

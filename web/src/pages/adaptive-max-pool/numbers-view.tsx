@@ -14,6 +14,9 @@ import { bracketRoom, Brackets } from './brackets';
 import { poolNumbers } from './compute';
 import type { PoolSettings } from './settings';
 
+/** Up to so many columns in all, the four grids shrink to share one row. */
+const ONE_ROW_COLUMNS = 20;
+
 const holds = ({ begin, end }: PoolWindow, cell: number): boolean => cell >= begin && cell < end;
 const isShared = (windows: readonly PoolWindow[], cell: number): boolean =>
   windows.filter((window) => holds(window, cell)).length > 1;
@@ -36,6 +39,7 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
   const [row, column] = [Math.floor(selected / columnsOf(output)), selected % columnsOf(output)];
   const width = columnsOf(input);
   const scale = scaleOf([input, unpooled]);
+  const allColumns = 2 * (width + columnsOf(output));
   const indices = toCells(result.indices);
 
   const overlaps = [rowWindows, columnWindows].some((all) => all.some(({ begin }) => isShared(all, begin)));
@@ -61,7 +65,7 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
         hint={`${INSPECT_HINT} Unpooling puts each winner back at its index, among zeros.`}
         actions={<SaveTensor name="adaptive-max-pool" result={output} />}
       >
-        <div class="figures">
+        <div class="figures" style={allColumns <= ONE_ROW_COLUMNS ? { '--all-columns': allColumns } : undefined}>
           <CellsEditor
             name="input"
             values={edited.input}

@@ -70,7 +70,7 @@ export const AdaptiveMaxPoolPage = operatorPage<PoolSettings>({
       label: 'Pool and unpool a photo',
       question: 'What is left of a photo after pooling and unpooling?',
       answer: 'One value of each window in each channel, back where it was found. Highlights spread; the rest is zero.',
-      holdsFor: ['photo', 'photoSize'],
+      holdsFor: ['photoSize'],
       view: 'photo',
       settings: { photo: 'chelsea', photoSize: [75, 112] },
     },

@@ -43,6 +43,7 @@ export const AlignPage = operatorPage<AlignSettings>({
       question: 'Why does my alignment settle on the wrong answer?',
       answer: 'A gradient sees only its surroundings. From 150° away, it slides into the nearest dip and stays there.',
       holdsFor: ['steps'],
+      needsItsPhoto: true,
       settings: { rotate: 150 },
     },
     {
@@ -51,6 +52,7 @@ export const AlignPage = operatorPage<AlignSettings>({
       question: 'Why do people align blurred copies first?',
       answer: 'Fine detail makes many small dips. Run this, then lower the detail to 8 and run it again.',
       holdsFor: ['steps', 'detail'],
+      needsItsPhoto: true,
       settings: { photo: 'astronaut', rotate: 60, shiftX: 0.3, shiftY: 0.2, detail: 72 },
     },
   ],

@@ -8,6 +8,17 @@ export const fitInput = (cells: Cells): Cells => fitTo(cells, [MAX_CHANNELS, MAX
 export const fitWeight = (cells: Cells): Cells => fitTo(cells, [MAX_CHANNELS, MAX_CHANNELS, MAX_KERNEL, MAX_KERNEL]);
 export const ones = (...shape: number[]): Cells => generate(shape, () => 1);
 
+/** An input size for the formula alone, which may be far larger than a grid of numbers. */
+export const TRIED_SIZE: Field = {
+  name: 'triedSize',
+  type: 'pair',
+  default: null,
+  nullable: true,
+  bounds: [1, 16384],
+  shared: true,
+  views: ['numbers'],
+};
+
 export function convFields(): Field[] {
   const views = ['numbers', 'gradient'];
   const channels: Partial<Field> = { group: 'Weight', default: 1, bounds: [1, MAX_CHANNELS], shared: true, views };
@@ -32,6 +43,7 @@ export function convFields(): Field[] {
       fitInput,
     ),
     cellsField('weight', ones(1, 1, 1, 1), fitWeight),
+    TRIED_SIZE,
     sourceField('photo', 'chelsea'),
   ];
 }

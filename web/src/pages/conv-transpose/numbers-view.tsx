@@ -13,8 +13,12 @@ import { INSPECT_HINT, useSelection } from '../../ui/use-selection';
 import { borderMarks, convolveNumbers, inputOf, isGivenBack, overlapOf, weightOf, withCrop } from './compute';
 import { fitInput, fitWeight } from './fields';
 import type { ConvSettings } from './settings';
-import { OverlapCard, SizeCard, WiringCard } from './shape-cards';
+import { OverlapCard, WiringCard } from './shape-cards';
+import { SizeCard } from './size-card';
 import { StampsCard } from './stamps-card';
+
+/** The preset whose point is the size, which therefore comes first. */
+export const SIZE_PRESET = 'seven-or-eight';
 
 export function takeInput(cells: Cells): Partial<ConvSettings> {
   const input = fitInput(cells);
@@ -41,12 +45,25 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
   const products = terms.map((term) => `${formatFactor(term.value)} × ${formatFactor(term.weight)}`);
   const summed = options.bias ? [...products, `${formatFactor(bias)} (bias)`] : products;
   const inputCells = inputOf(edited);
+  const sizeFirst = props.presetId === SIZE_PRESET;
+  const sizes = (
+    <>
+      <SizeCard
+        {...{ result, sides }}
+        lead={sizeFirst}
+        tried={edited.triedSize}
+        onTry={(triedSize) => set({ triedSize })}
+      />
+      {sides && <ComparisonCard subject="output" a={sides.a.output} b={sides.b.output} />}
+    </>
+  );
 
   return (
     <>
+      {sizeFirst && sizes}
       <Card
         title="Cell by cell"
-        lead
+        lead={!sizeFirst}
         side="switch"
         hint={INSPECT_HINT}
         actions={<SaveTensor name="conv-transpose" result={output} />}
@@ -89,11 +106,8 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
         </div>
         <ResultFooter time={result.run} scale={scales} />
       </Card>
-      {sides && <ComparisonCard subject="output" a={sides.a.output} b={sides.b.output} />}
-      <div class="card-pair">
-        {planesOf(weight) > 1 && <WiringCard result={result} />}
-        <SizeCard result={result} />
-      </div>
+      {planesOf(weight) > 1 && <WiringCard result={result} />}
+      {!sizeFirst && sizes}
       <div class="card-pair uneven">
         <StampsCard result={result} />
         <OverlapCard result={result} />

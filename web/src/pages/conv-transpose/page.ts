@@ -6,7 +6,7 @@ import { generate } from '../../data/cells';
 import { convProgram } from './compute';
 import { convFields, ones } from './fields';
 import { convGradient } from './gradient';
-import { NumbersView, takeInput } from './numbers-view';
+import { NumbersView, SIZE_PRESET, takeInput } from './numbers-view';
 import { upsampleSnippets } from './photo-snippets';
 import type { ConvSettings } from './settings';
 
@@ -42,10 +42,11 @@ export const ConvTransposePage = operatorPage<ConvSettings>({
       settings: { ...HALVING, weight: { shape: [1, 1, 3, 3], data: [1, 2, 1, 2, 4, 2, 1, 2, 1] } },
     },
     {
-      id: 'seven-or-eight',
+      id: SIZE_PRESET,
       label: 'One cell short',
       question: 'I convolved 8 down to 4. Why do I get 7 back?',
       answer: 'With kernel 3, stride 2 and padding 1, both 7 and 8 convolve to 4. B’s outputPadding of 1 picks 8.',
+      holdsFor: ['triedSize'],
       settings: { ...HALVING, input: generate([1, 4, 4], (index) => (index % 5) + 1) },
       compare: { outputPadding: [1, 1] },
     },

@@ -20,6 +20,7 @@ export type ConvSettings = UpsampleSettings &
     groupOutputs: number;
     /** [channels, H, W]. Cropped, or extended with ones, to `inChannels`. */
     input: Cells;
+    triedSize: Pair | null;
     photo: string;
   }>;
 

@@ -1,44 +1,13 @@
 import { dot, link, text } from '@observablehq/plot';
-import { columnsOf, planesOf, range, rowsOf } from '../../data/cells';
+import { planesOf, range } from '../../data/cells';
 import { scaleOf } from '../../data/colours';
-import { Card, Explanation, Facts } from '../../ui/layout';
+import { Card, Facts } from '../../ui/layout';
 import { NumberGrid } from '../../ui/number-grid';
 import { INK, Plot } from '../../ui/plot';
 import { overlapOf, type Convolved } from './compute';
 
 interface Props {
   result: Convolved;
-}
-
-export function SizeCard({ result: { input, weight, options, output } }: Props) {
-  const side = (axis: 0 | 1, sizeOf: typeof rowsOf) => {
-    const { stride, padding, dilation, outputPadding } = options;
-    const smallest = sizeOf(output) - outputPadding[axis];
-    const sizes = range(stride[axis]).map((extra) => smallest + extra);
-    return (
-      <>
-        ({sizeOf(input)} − 1) × {stride[axis]} − 2 × {padding[axis]} + {dilation[axis]} × ({sizeOf(weight)} − 1) +{' '}
-        {outputPadding[axis]} + 1{' '}
-        <span class="term">
-          = <b>{sizeOf(output)}</b>
-        </span>
-        {sizes.length > 1 && (
-          <span class="aside">
-            Sizes {new Intl.ListFormat('en-GB').format(sizes.map(String))} convolve to {sizeOf(input)}; outputPadding
-            picks one.
-          </span>
-        )}
-      </>
-    );
-  };
-  return (
-    <Card title="Output size" side="tag">
-      <Explanation
-        title="(in − 1) × stride − 2 × padding + dilation × (kernel − 1) + outputPadding + 1"
-        steps={{ height: side(0, rowsOf), width: side(1, columnsOf) }}
-      />
-    </Card>
-  );
 }
 
 export function OverlapCard({ result }: Props) {

@@ -1,7 +1,7 @@
 import { gridSample, tensor } from 'kernlet';
 import { traceGridSample, type GridSampleTrace, type SampleAxis } from 'kernlet/trace';
 import { useResults, type ViewProps } from '../../app/page';
-import { columnsOf, fitToPlane, generate, replace, rowsOf, valueAt } from '../../data/cells';
+import { columnsOf, fitToPlane, generate, replace, rowsOf, valueAt, type Values } from '../../data/cells';
 import { scaleOf } from '../../data/colours';
 import { formatCell, formatFactor, formatNumber, shortestFloat32 } from '../../data/format';
 import { CellsEditor } from '../../ui/cells-editor';
@@ -36,9 +36,16 @@ function paddingGhosts({ input, options }: Sampled, ring: number): Ghosts {
   };
 }
 
+/** How far each output lies outside the input's range. */
+function overshootOf({ input, output }: Sampled): Values {
+  const [low, high] = scaleOf([input]).extent;
+  return { shape: output.shape, data: output.data.map((value) => Math.max(low - value, value - high, 0)) };
+}
+
 function tapDecoration({ taps }: GridSampleTrace, { index, row, column }: Place): Decoration {
   const tap = taps.find(({ position }) => position[0] === column && position[1] === row);
-  if (tap) return { marks: [tap.weight === 0 ? 'idle' : 'source'], badge: `×${formatCell(tap.weight)}` };
+  if (tap?.weight === 0) return { marks: ['idle'] };
+  if (tap) return { marks: ['source'], badge: `×${formatCell(tap.weight)}` };
   return { marks: [index >= 0 && taps.some(({ source }) => source === index) && 'idle'] };
 }
 
@@ -46,7 +53,12 @@ function Arithmetic({ trace, title, held }: { trace: GridSampleTrace; title: str
   const [x, y] = trace.axes;
   const both = (part: keyof SampleAxis): string => `x = ${formatNumber(x[part])}, y = ${formatNumber(y[part])}`;
   const moved = both('pixel') !== both('padded');
-  const terms = trace.taps.map(({ value, weight }) => `${formatFactor(weight)} × ${formatFactor(value)}`);
+  // Among bicubic's sixteen, the idle taps would bury the rest. Zero times infinity is not idle: it is NaN.
+  const taps = trace.taps.filter(
+    ({ value, weight }) => trace.taps.length <= 4 || weight !== 0 || !Number.isFinite(value),
+  );
+  const idle = trace.taps.length - taps.length;
+  const terms = taps.map(({ value, weight }) => `${formatFactor(weight)} × ${formatFactor(value)}`);
   return (
     <Explanation
       title={title}
@@ -55,7 +67,12 @@ function Arithmetic({ trace, title, held }: { trace: GridSampleTrace; title: str
         'grid point': both('coordinate'),
         'in pixels': both('pixel'),
         'after padding': moved && both('padded'),
-        [terms.length === 1 ? '1 tap' : `${terms.length} taps`]: <Sum terms={terms} total={trace.value} />,
+        [terms.length === 1 ? '1 tap' : `${terms.length} taps`]: (
+          <>
+            <Sum terms={terms} total={trace.value} />
+            {idle > 0 && <span class="aside">{idle} more have weight 0.</span>}
+          </>
+        ),
       }}
     />
   );
@@ -65,7 +82,7 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
   const { set } = props;
   const { edited, result, sides } = useResults(props, sampleNumbers);
   const { input, grid, output, options } = result;
-  const [selected, select] = useSelection(output);
+  const [selected, select] = useSelection(output, options.mode === 'bicubic' ? overshootOf(result) : undefined);
   const trace = traceGridSample(input, grid, selected, options);
   const ring = options.mode === 'bicubic' ? 2 : 1;
   const scale = scaleOf([input, output]);

@@ -16,6 +16,7 @@ import { PictureCanvas } from '../../ui/picture';
 import { useProbe } from '../../ui/use-probe';
 import { useJob, type JobState } from '../../worker/use-job';
 import { homeFormat, namesOf, OPERATORS, type HomeSettings, type OperatorSummary } from './cards';
+import { Recipes } from './recipes';
 
 interface TileProps {
   store: PageStore<HomeSettings>;
@@ -143,6 +144,7 @@ export function HomePage() {
           <OperatorTile key={operator.path} operator={operator} fields={format.fields} {...shared} />
         ))}
       </div>
+      <Recipes />
     </div>
   );
 }

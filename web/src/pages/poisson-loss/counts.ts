@@ -2,7 +2,7 @@ import { poissonNllLoss, scope, tensor, type Tensor } from 'kernlet';
 import Papa from 'papaparse';
 import { columnsOf, range, rowsOf } from '../../data/cells';
 import { formatCount } from '../../data/format';
-import { meanOf, paint } from '../../data/picture';
+import { bulkExtent, meanOf, paint } from '../../data/picture';
 import type { Source } from '../../data/sources';
 import { comparisonJob, photoJob, scoped } from '../../worker/photo-job';
 import { fetchSource, floatsOf, isNpy, loadPhoto, perPhoto, readArray, reducedPhoto } from '../../worker/photos';
@@ -86,7 +86,7 @@ function score(counts: Tensor<'float32'>, settings: CountsSettings, time: Stopwa
   });
   // The mean is shown in any case.
   const facts = options.reduction === 'sum' ? { sum: value.item() } : undefined;
-  return { picture: paint(losses, 'viridis'), milliseconds, facts };
+  return { picture: paint(losses, 'viridis', bulkExtent(floatsOf(losses))), milliseconds, facts };
 }
 
 /** The share of rows with each count, beside the share that the predicted Poisson distribution gives it. */

@@ -1,4 +1,4 @@
-import { dot, line, ruleX, ruleY } from '@observablehq/plot';
+import { dot, line, ruleX, ruleY, text } from '@observablehq/plot';
 import { tensor } from 'kernlet';
 import { tracePoissonNllLoss, type PoissonNllLossTrace } from 'kernlet/trace';
 import { range } from '../../data/cells';
@@ -24,6 +24,10 @@ export function TermsCard({ trace, options, other }: TermsCardProps) {
   const [curve, otherCurve] = [curveOf(options), other ? curveOf(other.options) : []];
   const best = options.logInput ? Math.log(trace.target) : trace.target;
   const shows = (input: number): boolean => input >= Math.min(...inputs) && input <= Math.max(...inputs);
+  const beyond = trace.input > Math.max(...inputs);
+  const point = `input ${formatNumber(trace.input)}, loss ${formatNumber(trace.value)}`;
+  const drawn = shows(trace.input) && Number.isFinite(trace.value);
+  const flag = drawn ? [] : [beyond ? `Off the plot: ${point} →` : `← Off the plot: ${point}`];
   const targetTerm = ({ target, logRate }: PoissonNllLossTrace): number => -target * logRate;
   return (
     <Card
@@ -32,7 +36,7 @@ export function TermsCard({ trace, options, other }: TermsCardProps) {
       hint={`For the inspected target, ${formatNumber(trace.target)}, as the input varies.`}
     >
       <Plot
-        label="The loss against the input, with its terms"
+        label={['The loss against the input, with its terms', ...flag].join('. ')}
         legend={{
           loss: INK.main,
           rate: INK.second,
@@ -51,7 +55,15 @@ export function TermsCard({ trace, options, other }: TermsCardProps) {
             line(options.full ? curve : [], { x: 'input', y: 'stirling', stroke: INK.faint }),
             line(curve, { x: 'input', y: 'value', stroke: INK.main, strokeWidth: 3 }),
             line(otherCurve, { x: 'input', y: 'value', stroke: INK.strong, strokeDasharray: '5 4' }),
-            dot(shows(trace.input) ? [trace] : [], { x: 'input', y: 'value', fill: INK.mark, r: 6 }),
+            dot(drawn ? [trace] : [], { x: 'input', y: 'value', fill: INK.mark, r: 6 }),
+            text(flag, {
+              frameAnchor: beyond ? 'top-right' : 'top-left',
+              dx: beyond ? 0 : 24,
+              dy: -22,
+              fill: 'var(--danger)',
+              fontSize: 13,
+              fontWeight: 600,
+            }),
           ],
         })}
       />

@@ -52,7 +52,7 @@ export const SuperResolutionPage = operatorPage<EnlargeSettings>({
       label: 'Just enlarge',
       question: 'What does it make of a photo as it is?',
       answer: 'Nine pixels for each one. There is no original to score against, so judge by eye.',
-      holdsFor: ['window', 'across', 'down', 'photo'],
+      holdsFor: ['window', 'across', 'down'],
       settings: { shrinkFirst: false, window: 140, across: 0.38, down: 0.4 },
     },
   ],
