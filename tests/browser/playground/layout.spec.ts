@@ -70,6 +70,8 @@ test('the recipes are set apart in the navigation, and explained on the start pa
   await open(page, '');
   const names = ['Fit counts', 'Align photos', 'Enlarge'];
   await expect(page.getByRole('group', { name: 'Recipes' }).getByRole('link')).toHaveText(names);
+  await page.setViewportSize({ width: 1200, height: 800 });
+  await expect(page.getByRole('banner').getByRole('link', { name: 'Manual' })).toBeInViewport({ ratio: 1 });
   const recipes = page.getByRole('navigation', { name: 'Recipes' });
   await expect(recipes.getByRole('link')).toHaveText(names);
   await recipes.getByRole('link', { name: 'Align photos' }).click();

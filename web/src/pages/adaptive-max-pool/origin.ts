@@ -16,7 +16,7 @@ export function poolOrigin(
     [columns.begin, columns.end - 1],
   ] as const;
   const pixel = pixelOf(source, columnsOf(photo));
-  const winner = planesOf(photo) > 1 ? 'The first channel’s winner' : 'The winner';
+  const winner = planesOf(photo) > 1 ? 'Channel 0’s winner' : 'The winner';
   return {
     pixel,
     block,
