@@ -3,6 +3,7 @@ import { checkKeys, refuse, refuseValue, tagOf } from './error.js';
 import { addressOf, compile, instantiate, messageOf } from './load.js';
 import { setRuntime } from './native.js';
 import { startWithThreads } from './threads.js';
+import { warmUp } from './warm-up.js';
 
 export interface InitOptions {
   /**
@@ -44,7 +45,9 @@ async function start(threads: number, url: string | undefined, binary: BufferSou
   const compiling = compile(
     binary ?? url ?? (await addressOf('kernlet.wasm', () => new URL('./kernlet.wasm', import.meta.url))),
   );
-  setRuntime(await instantiate(createNative, compiling));
+  const instantiating = instantiate(createNative, compiling);
+  warmUp();
+  setRuntime(await instantiating);
   return reason ? { threads: 1, reason } : { threads: 1 };
 }
 
