@@ -68,7 +68,7 @@ bool pack(const WeightPacking& packing) {
     for (ptrdiff_t i = 0; i < per_channel; i += 16) prefetch(source, 2 * job.channel_step + i);
     zeros += job.tap_count > 0 ? transpose_channel(job, source, channel) : gather_channel(job, source, channel);
   }
-  return !xsimd::any(xsimd::isnan(zeros));
+  return !has_nan(zeros);
 }
 
 }  // namespace kernlet::kernels::KERNLET_TARGET

@@ -7,8 +7,6 @@
 // false alarm from infinities of both signs only costs time.
 namespace kernlet::kernels::KERNLET_TARGET {
 
-KERNLET_INLINE bool has_nan(Floats sum) { return xsimd::any(xsimd::isnan(sum)); }
-
 KERNLET_INLINE void store_indices(std::int64_t* target, Ints indices) {
   store(target, xsimd::bitwise_cast<std::int64_t>(xsimd::zip_lo(indices, Ints(0))));
   store(target + kLanes / 2, xsimd::bitwise_cast<std::int64_t>(xsimd::zip_hi(indices, Ints(0))));

@@ -140,6 +140,8 @@ KERNLET_INLINE Floats from_bits(Ints bits) { return xsimd::bitwise_cast<float>(b
 /// All ones where the mask holds.
 KERNLET_INLINE Floats ones_where(Mask mask) { return xsimd::bitwise_cast(mask); }
 
+KERNLET_INLINE bool has_nan(Floats values) { return xsimd::any(xsimd::isnan(values)); }
+
 KERNLET_INLINE Ints lane_numbers() {
   static constexpr std::int32_t kNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
   return load(kNumbers);
