@@ -103,6 +103,27 @@ TEST(Companions, PaddedPoolingOfManySmallPlanes) {
   }
 }
 
+TEST(Companions, PoolingOfSmallKernels) {
+  Random random(14);
+  for (int round = 0; round < 300; ++round) {
+    const Tensor ties = random.multiples({2, random.integer(4, 30), random.integer(8, 70)}, -2, 0, 1);
+    const Tensor x = random.sprinkle(ties, {-kInf, -0.0}, random.pick({1, 2, 40}));
+    const Pair kernel{random.integer(1, 4), random.pick({1, 2, 3, 3, 4})};
+    const auto dilation = [&](int64_t side) { return side > 2 ? 1 : random.integer(1, 3); };
+    const auto options = F::MaxPool2dFuncOptions(kernel)
+                             .dilation({dilation(kernel[0]), dilation(kernel[1])})
+                             .stride({random.integer(1, 5), random.pick({1, 2, 2, 3, 5})})
+                             .padding({random.integer(0, kernel[0] / 2), random.integer(0, kernel[1] / 2)})
+                             .ceil_mode(random.one_in(2));
+    const auto [values, indices] = F::max_pool2d_with_indices(x.to(kFloat64), options);
+    const auto check = [&, want = Tensors{values.to(kFloat32), values.to(kFloat32), indices}] {
+      const auto [got, where] = F::max_pool2d_with_indices(x, options);
+      return all_identical({F::max_pool2d(x, options), got, where}, want);
+    };
+    ASSERT_TRUE(on_every_instruction_set(check)) << "in round " << round;
+  }
+}
+
 TEST(Companions, PoolingAndArgmaxOfRandomShapes) {
   Random random(4);
   for (int round = 0; round < 400; ++round) {

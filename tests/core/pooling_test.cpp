@@ -77,6 +77,29 @@ TEST(AdaptiveMaxPool2d, WholeRatios) {
   }
 }
 
+// Windows of up to four cells a side. Those near two apart take another path, in some vectors of a row.
+TEST(AdaptiveMaxPool2d, NearlyWholeSmallRatios) {
+  Random random(10);
+  for (const int64_t width : {7, 8, 9, 15, 16, 17, 33, 50}) {
+    for (int64_t ratio = 1; ratio <= 4; ++ratio) {
+      for (int64_t more = -3; more <= 3; ++more) {
+        const int64_t height = random.integer(2, 19);
+        const Shape shape{2, random.integer(1, 3) * height + random.integer(-1, 1), ratio * width + more};
+        ASSERT_TRUE(pools(random, shape, {height, width}));
+      }
+    }
+  }
+  EXPECT_TRUE(pools(random, {1, 223, 225}, 112));
+}
+
+TEST(AdaptiveMaxPool2d, WideWindowsOfAnyNumberOfPlanes) {
+  Random random(11);
+  for (int64_t planes = 1; planes <= 13; ++planes) {
+    const int64_t across = random.integer(2, 3);
+    ASSERT_TRUE(pools(random, {planes, random.integer(2, 9), across * random.integer(32, 50) + 1}, {2, across}));
+  }
+}
+
 TEST(AdaptiveMaxPool2d, WideRowsAndTallColumns) {
   Random random(4);
   for (const int64_t side : {511, 512, 513, 1024, 1031, 4099}) {

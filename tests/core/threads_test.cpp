@@ -1,7 +1,9 @@
 #include "support/threads.h"
 
+#include <algorithm>
 #include <future>
 
+#include "runtime/parallel.h"
 #include "support/calls.h"
 
 namespace kernlet::test {
@@ -54,6 +56,7 @@ std::vector<Call> poolings() {
           pool_call(planes.to(kFloat64), 13),
           pool_call(frame, 1),
           pool_call(frame, {451, 501}),
+          pool_call(frame, {450, 500}),
           pool_call(frame, 224),
           unpool_call(planes, indices, F::MaxUnpool2dFuncOptions().output_size({30, 30}))};
 }
@@ -97,6 +100,21 @@ TEST(ThreadsGiveTheSameBits, GridSample) { expect_same_for_any_thread_count(samp
 TEST(ThreadsGiveTheSameBits, Pooling) { expect_same_for_any_thread_count(poolings()); }
 TEST(ThreadsGiveTheSameBits, PoissonNllLoss) { expect_same_for_any_thread_count(losses()); }
 TEST(ThreadsGiveTheSameBits, Quantization) { expect_same_for_any_thread_count(quantizations()); }
+
+TEST(Threads, ALoopVisitsEachItemOnce) {
+  for (const int threads : {1, 2, 3, 7}) {
+    const ThreadCount team(threads);
+    for (const int64_t count : {1, 2, 3, 8, 13, 1000, 100'003}) {
+      for (const double nanoseconds : {10.0, 1e6}) {
+        std::vector<int> visits(count);
+        runtime::parallel_for(count, nanoseconds, [&](int64_t begin, int64_t end) {
+          for (int64_t item = begin; item < end; ++item) ++visits[item];
+        });
+        EXPECT_EQ(std::ranges::count(visits, 1), count) << "on " << threads << " threads";
+      }
+    }
+  }
+}
 
 TEST(Threads, TheCountIsOneUntilSetAndIsChecked) {
   EXPECT_EQ(get_num_threads(), 1);

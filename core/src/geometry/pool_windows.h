@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 
 #include "geometry/arithmetic.h"
 
@@ -42,6 +43,10 @@ struct PoolAxis {
   /// No window is narrower, if there is no dilation.
   std::int64_t narrowest() const {
     return is_adaptive() ? input / output : std::min(window(0).size(), window(output - 1).size());
+  }
+  /// No window spans more cells.
+  std::int64_t widest() const {
+    return is_adaptive() ? ceil_div(input + output - std::gcd(input, output), output) : extent();
   }
   bool halves() const {
     return input == 2 * output && (is_adaptive() || (extent() == 2 && stride == 2 && padding == 0));

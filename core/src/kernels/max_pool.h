@@ -38,6 +38,26 @@ struct CellRange {
   std::int32_t end;
 };
 
+/// Rows of windows in one plane, each of which lies within kSide columns.
+struct TinyWindows {
+  static constexpr int kSide = 4;
+  static constexpr std::ptrdiff_t kFewestColumns = 8;
+
+  const float* plane;
+  float* values;
+  std::int64_t* indices;
+  /// Both count cells of the plane, not rows.
+  const CellRange* rows;
+  std::ptrdiff_t row_step;
+  std::ptrdiff_t row_count;
+  std::ptrdiff_t columns;
+  /// For each output column: the first of the kSide cells to read, and how many of them come before its window.
+  const std::int32_t* starts;
+  const std::int32_t* skipped;
+  /// For each of those cells, then each output column: infinity if the window has it, and otherwise minus infinity.
+  const float* limits;
+};
+
 /// A strip of windows in several consecutive output rows, which may be in different planes.
 struct NarrowWindows {
   static constexpr int kMostRows = 8;
@@ -86,7 +106,8 @@ struct MaxPoolKernels {
   bool (*wide)(const WideWindows&);
   /// Returns a bit for each row that may have a NaN, for the caller to pool again.
   unsigned (*narrow)(const NarrowWindows&);
-  /// Returns false as `wide` does.
+  /// These return false as `wide` does.
+  bool (*tiny)(const TinyWindows&);
   bool (*small)(const SmallPlanes&);
 };
 

@@ -18,6 +18,8 @@ KERNLET_INLINE Ints advance(Ints index, Mask mask, Ints next) {
 }
 
 unsigned narrow(const NarrowWindows& job);
+bool wide(const WideWindows& job);
+bool tiny(const TinyWindows& windows);
 bool small(const SmallPlanes& planes);
 
 }  // namespace kernlet::kernels::KERNLET_TARGET

@@ -1,10 +1,8 @@
 #include "ops/pool/max_pool.h"
 
-#include <algorithm>
 #include <array>
-#include <limits>
 
-#include "runtime/buffer.h"
+#include "ops/pool/job.h"
 #include "runtime/instruction_set.h"
 #include "runtime/parallel.h"
 
@@ -14,75 +12,17 @@ namespace {
 using geometry::ceil_div;
 using geometry::offset;
 using geometry::Window;
-using kernels::NarrowWindows;
 using kernels::SmallPlanes;
 
-constexpr double kNanosecondsPerCell = 0.15;
-/// About how many input cells one call of a kernel reads.
-constexpr std::int64_t kCellsPerCall = 32 << 10;
 /// From this width on, a window is quicker to reduce along its own rows.
 constexpr std::int64_t kWideWindow = 32;
 /// Up to this side, a row is too short to pay for its transposition.
 constexpr std::int64_t kSmallSide = 32;
 
-kernels::CellRange range_of(Window window, std::int64_t origin = 0) {
-  return {static_cast<std::int32_t>(window.begin - origin), static_cast<std::int32_t>(window.end - origin)};
-}
-
-/// Output rows are counted through all planes.
-template <class T>
-struct Job : Pooling {
-  const T* input;
-  T* values;
-  std::int64_t* indices;
-  std::int64_t planes;
-
-  std::int64_t output_rows() const { return planes * rows.output; }
-  std::int64_t cells_per_row() const { return std::max(input_plane(), output_plane()) / rows.output + 1; }
-  double row_cost() const { return kNanosecondsPerCell * static_cast<double>(cells_per_row()); }
-  std::int64_t* indices_at(std::int64_t cell) const { return indices != nullptr ? indices + cell : nullptr; }
-
-  void pool_plainly(std::int64_t row, std::int64_t first_column, std::int64_t end_column) const {
-    const T* const plane = input + row / rows.output * input_plane();
-    const Window down = rows.window(row % rows.output);
-    for (std::int64_t x = first_column; x < end_column; ++x) {
-      const Window across = columns.window(x);
-      // A window of nothing but padding gives what it does in PyTorch: -inf, and an index beside the plane.
-      const bool is_empty = down.size() <= 0 || across.size() <= 0;
-      const std::int64_t index = is_empty ? down.begin * columns.input + across.begin
-                                          : geometry::index_of_maximum(plane, columns.input, down, across);
-      values[row * columns.output + x] = is_empty ? -std::numeric_limits<T>::infinity() : plane[index];
-      if (indices != nullptr) indices[row * columns.output + x] = index;
-    }
-  }
-};
-
 template <class T>
 void pool_plainly(const Job<T>& job) {
   runtime::parallel_for(job.output_rows(), 10 * job.row_cost(), [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t row = begin; row < end; ++row) job.pool_plainly(row, 0, job.columns.output);
-  });
-}
-
-void halve(const Job<float>& job) {
-  const auto kernel = runtime::kernel_table().max_pool->halve;
-  const std::int64_t most_rows = ceil_div(kCellsPerCall, job.cells_per_row());
-  runtime::parallel_for(job.output_rows(), job.row_cost(), [&](std::int64_t row, std::int64_t end) {
-    while (row < end) {
-      const std::int64_t plane = row / job.rows.output;
-      const std::int64_t first = row % job.rows.output;
-      const std::int64_t count = std::min({end - row, job.rows.output - first, most_rows});
-      kernel({
-          .plane = job.input + plane * job.input_plane(),
-          .values = job.values + plane * job.output_plane(),
-          .indices = job.indices_at(plane * job.output_plane()),
-          .width = offset(job.columns.input),
-          .first_row = offset(first),
-          .rows = offset(count),
-          .columns = offset(job.columns.output),
-      });
-      row += count;
-    }
   });
 }
 
@@ -118,64 +58,6 @@ void pool_wide_windows(const Job<float>& job) {
                           for (std::int64_t i = begin; i < end; ++i)
                             pool_row(i / job.rows.output * at_once, i % job.rows.output);
                         });
-}
-
-/// Pools the output columns from `first` on that have the given `windows`, which count from `input_column`.
-void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_column,
-                std::span<const kernels::CellRange> windows) {
-  constexpr std::int64_t kRows = NarrowWindows::kMostRows;
-  const auto kernel = runtime::kernel_table().max_pool->narrow;
-  const std::int64_t span = windows.back().end;
-  const double cost = kRows * job.row_cost() * static_cast<double>(span) / static_cast<double>(job.columns.input);
-  runtime::parallel_workers(ceil_div(job.output_rows(), kRows), cost, [&](runtime::Ranges& ranges) {
-    const runtime::Buffer<float> scratch(2 * kRows * (span + kRows));
-    NarrowWindows strip{};
-    strip.columns = windows.data();
-    strip.column_count = std::ssize(windows);
-    strip.first_column = offset(input_column);
-    strip.span = offset(span);
-    strip.row_step = static_cast<int>(job.rows.dilation);
-    strip.column_step = static_cast<int>(job.columns.dilation);
-    strip.width = offset(job.columns.input);
-    strip.input_end = job.input + job.planes * job.input_plane();
-    strip.output_width = offset(job.columns.output);
-    strip.scratch = scratch.data();
-    for (std::int64_t begin = 0, end = 0; ranges.next(begin, end);) {
-      const float* plane = job.input + begin * kRows / job.rows.output * job.input_plane();
-      std::int64_t y = begin * kRows % job.rows.output;
-      for (std::int64_t row = begin * kRows; row < end * kRows; row += kRows) {
-        strip.row_count = static_cast<int>(std::min(kRows, job.output_rows() - row));
-        for (int i = 0; i < strip.row_count; ++i) {
-          strip.planes[i] = plane;
-          strip.rows[i] = range_of(job.rows.window(y));
-          if (++y == job.rows.output) {
-            y = 0;
-            plane += job.input_plane();
-          }
-        }
-        strip.values = job.values + row * job.columns.output + first;
-        strip.indices = job.indices_at(row * job.columns.output + first);
-        const unsigned suspect = kernel(strip);
-        for (int i = 0; (suspect >> i) != 0; ++i) {
-          if ((suspect >> i & 1U) != 0) job.pool_plainly(row + i, first, first + std::ssize(windows));
-        }
-      }
-    }
-  });
-}
-
-void pool_narrow_windows(const Job<float>& job) {
-  const std::int64_t most = std::min<std::int64_t>(job.columns.output, NarrowWindows::kMostColumns);
-  const runtime::Buffer<kernels::CellRange> windows(most);
-  for (std::int64_t first = 0, count = 0; first < job.columns.output; first += count) {
-    const std::int64_t origin = job.columns.origin(first);
-    for (count = 0; count < std::min(most, job.columns.output - first); ++count) {
-      const Window across = job.columns.window(first + count);
-      if (across.end - origin > NarrowWindows::kMostColumns) break;
-      windows.data()[count] = range_of(across, origin);
-    }
-    pool_strip(job, first, origin, {windows.data(), static_cast<std::size_t>(count)});
-  }
 }
 
 bool suits_small_planes(const Job<float>& job) {
@@ -243,7 +125,7 @@ void max_pool(const Pooling& pooling, const Tensor& input, const Tensor& values,
       rows.dilation == 1 && columns.dilation == 1 &&
       columns.narrowest() * (whole_rows ? std::max<std::int64_t>(rows.narrowest(), 1) : 1) >= kWideWindow;
   const bool may_be_empty = rows.dilation > rows.input || columns.dilation > columns.input;
-  const bool fits_a_strip = std::min(columns.extent(), columns.input) <= NarrowWindows::kMostColumns;
+  const bool fits_a_strip = std::min(columns.extent(), columns.input) <= kernels::NarrowWindows::kMostColumns;
   if (pooling.input_plane() > INT32_MAX / 2 || may_be_empty || !(is_wide || fits_a_strip)) {
     pool_plainly(job);
   } else if (rows.halves() && columns.halves() && columns.output >= kernels::HalvedRows::kFewestColumns) {
@@ -252,6 +134,8 @@ void max_pool(const Pooling& pooling, const Tensor& input, const Tensor& values,
     pool_wide_windows(job);
   } else if (suits_small_planes(job)) {
     pool_small_planes(job);
+  } else if (suits_tiny_windows(job)) {
+    pool_tiny_windows(job);
   } else {
     pool_narrow_windows(job);
   }

@@ -1,0 +1,137 @@
+#include "kernels/max_pool_shared.h"
+
+// Each lane is an output column. An input row is spread into a vector for each place in the windows.
+namespace kernlet::kernels::KERNLET_TARGET {
+namespace {
+
+constexpr int kSide = TinyWindows::kSide;
+/// Output rows are pooled down each vector of columns, this many at a time so that their inputs stay in the cache.
+constexpr ptrdiff_t kRowsAtOnce = 8;
+
+/// Any windows: a quad from each, transposed, with -inf for the cells outside.
+struct ScatteredWindows {
+  static constexpr int kPlaces = kSide;
+
+  KERNLET_INLINE ScatteredWindows(const TinyWindows& job, ptrdiff_t column) {
+    KERNLET_UNROLL
+    for (int lane = 0; lane < kLanes; ++lane) starts[lane] = job.plane + job.starts[column + lane];
+    KERNLET_UNROLL
+    for (int i = 0; i < kSide; ++i) limits[i] = load(job.limits + i * job.columns + column);
+  }
+
+  /// Returns the sum of what it read.
+  KERNLET_INLINE Floats spread(ptrdiff_t row_start, Floats* places) const {
+    KERNLET_UNROLL
+    for (int i = 0; i < kSide; ++i) places[i] = load_quads(starts[i] + row_start, starts[i + kLanes - 4] + row_start);
+    const Floats sum = (places[0] + places[1]) + (places[2] + places[3]);
+    transpose_quads(places);
+    KERNLET_UNROLL
+    for (int i = 0; i < kSide; ++i) places[i] = keep_min(places[i], limits[i]);
+    return sum;
+  }
+
+  const float* starts[kLanes];
+  Floats limits[kSide];
+};
+
+/// Windows of three cells, two apart, as are most of those that about halve an axis.
+struct OverlappingPairs {
+  static constexpr int kPlaces = 3;
+
+  KERNLET_INLINE Floats spread(ptrdiff_t row_start, Floats* places) const {
+    const auto quads = [&](int cell) { return load_quads(start + row_start + cell, start + row_start + cell + 8); };
+    const Floats low = quads(0);
+    const Floats high = quads(4);
+    places[0] = shuffle_quads<0, 2, 0, 2>(low, high);
+    places[1] = shuffle_quads<1, 3, 1, 3>(low, high);
+    places[2] = shuffle_quads<1, 2, 1, 3>(places[0], quads(5));
+    return (low + high) + places[2];
+  }
+
+  const float* start;
+};
+
+KERNLET_INLINE bool are_overlapping_pairs(const TinyWindows& job, ptrdiff_t column) {
+  const auto has = [&](int place) { return load(job.limits + place * job.columns + column) > Floats(0.0F); };
+  return xsimd::all(has(0) & has(1) & has(2) & ~has(3)) &&
+         xsimd::all(load(job.starts + column) == Ints(job.starts[column]) + lane_numbers() + lane_numbers());
+}
+
+struct Maxima {
+  Floats values;
+  /// Counted from each lane's start in the plane's first row.
+  Ints cells;
+};
+
+template <class Windows>
+KERNLET_INLINE Maxima pool_row(const Windows& windows, ptrdiff_t row_start, Floats& sum) {
+  constexpr int kLast = Windows::kPlaces - 1;
+  Floats maxima[kLast + 1];
+  sum += windows.spread(row_start, maxima);
+  KERNLET_UNROLL
+  for (int i = 1; i <= kLast; ++i) maxima[i] = keep_max(maxima[i - 1], maxima[i]);
+  // The first maximum comes after as many cells as there are running maxima below it.
+  Ints cells(static_cast<std::int32_t>(row_start));
+  KERNLET_UNROLL
+  for (int i = 0; i < kLast; ++i) cells -= bits_of(ones_where(maxima[i] < maxima[kLast]));
+  return {maxima[kLast], cells};
+}
+
+/// Pools kLanes columns of windows, in some output rows from `row` on. What it reads is added to `sum`.
+template <bool Indexed, class Windows>
+KERNLET_INLINE void pool_columns(const TinyWindows& job, const Windows& windows, ptrdiff_t row, ptrdiff_t column,
+                                 Floats& sum) {
+  const CellRange* down = job.rows + row;
+  const CellRange* const end = job.rows + lesser(row + kRowsAtOnce, job.row_count);
+  const ptrdiff_t ahead = job.starts[column] + end[-1].end - down->begin;
+  const Ints starts = load(job.starts + column);
+  const Ints skipped = load(job.skipped + column);
+  Maxima last{};
+  ptrdiff_t last_start = -1;
+  const auto move_to = [&](ptrdiff_t row_start) __attribute__((always_inline)) {
+    prefetch(job.plane + row_start, ahead);
+    last = pool_row(windows, row_start, sum);
+    last_start = row_start;
+  };
+  for (ptrdiff_t target = row * job.columns + column; down != end; ++down, target += job.columns) {
+    // A window often begins on the row where the one above it ends.
+    if (down->begin != last_start) move_to(down->begin);
+    Maxima best = last;
+    // Nothing but -inf has its maximum in the window's first cell.
+    if constexpr (Windows::kPlaces == kSide) best.cells = xsimd::max(best.cells, skipped + Ints(down->begin));
+    for (ptrdiff_t next = down->begin + job.row_step; next < down->end; next += job.row_step) {
+      move_to(next);
+      best = {keep_max(best.values, last.values), advance(best.cells, last.values > best.values, last.cells)};
+    }
+    prefetch(job.values + target, kRowsAtOnce * job.columns);
+    store(job.values + target, best.values);
+    if constexpr (Indexed) {
+      prefetch(job.indices + target, kRowsAtOnce * job.columns);
+      store_indices(job.indices + target, best.cells + starts);
+    }
+  }
+}
+
+template <bool Indexed>
+bool pool_rows(const TinyWindows& windows) {
+  const TinyWindows job = windows;
+  Floats sum(0.0F);
+  for (ptrdiff_t row = 0; row < job.row_count; row += kRowsAtOnce) {
+    for_each_vector(job.columns, [&](ptrdiff_t column) __attribute__((always_inline)) {
+      if (are_overlapping_pairs(job, column)) {
+        pool_columns<Indexed>(job, OverlappingPairs{job.plane + job.starts[column]}, row, column, sum);
+      } else {
+        pool_columns<Indexed>(job, ScatteredWindows(job, column), row, column, sum);
+      }
+    });
+  }
+  return !has_nan(sum);
+}
+
+}  // namespace
+
+bool tiny(const TinyWindows& windows) {
+  return windows.indices != nullptr ? pool_rows<true>(windows) : pool_rows<false>(windows);
+}
+
+}  // namespace kernlet::kernels::KERNLET_TARGET

@@ -1,0 +1,74 @@
+#include "ops/pool/job.h"
+#include "runtime/buffer.h"
+#include "runtime/instruction_set.h"
+#include "runtime/parallel.h"
+
+namespace kernlet::pool {
+namespace {
+
+using geometry::ceil_div;
+using geometry::offset;
+using geometry::Window;
+using kernels::NarrowWindows;
+
+/// Pools the output columns from `first` on that have the given `windows`, which count from `input_column`.
+void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_column,
+                std::span<const kernels::CellRange> windows) {
+  constexpr std::int64_t kRows = NarrowWindows::kMostRows;
+  const auto kernel = runtime::kernel_table().max_pool->narrow;
+  const std::int64_t span = windows.back().end;
+  const double cost = kRows * job.row_cost() * static_cast<double>(span) / static_cast<double>(job.columns.input);
+  runtime::parallel_workers(ceil_div(job.output_rows(), kRows), cost, [&](runtime::Ranges& ranges) {
+    const runtime::Buffer<float> scratch(2 * kRows * (span + kRows));
+    NarrowWindows strip{};
+    strip.columns = windows.data();
+    strip.column_count = std::ssize(windows);
+    strip.first_column = offset(input_column);
+    strip.span = offset(span);
+    strip.row_step = static_cast<int>(job.rows.dilation);
+    strip.column_step = static_cast<int>(job.columns.dilation);
+    strip.width = offset(job.columns.input);
+    strip.input_end = job.input + job.planes * job.input_plane();
+    strip.output_width = offset(job.columns.output);
+    strip.scratch = scratch.data();
+    for (std::int64_t begin = 0, end = 0; ranges.next(begin, end);) {
+      const float* plane = job.input + begin * kRows / job.rows.output * job.input_plane();
+      std::int64_t y = begin * kRows % job.rows.output;
+      for (std::int64_t row = begin * kRows; row < end * kRows; row += kRows) {
+        strip.row_count = static_cast<int>(std::min(kRows, job.output_rows() - row));
+        for (int i = 0; i < strip.row_count; ++i) {
+          strip.planes[i] = plane;
+          strip.rows[i] = range_of(job.rows.window(y));
+          if (++y == job.rows.output) {
+            y = 0;
+            plane += job.input_plane();
+          }
+        }
+        strip.values = job.values + row * job.columns.output + first;
+        strip.indices = job.indices_at(row * job.columns.output + first);
+        const unsigned suspect = kernel(strip);
+        for (int i = 0; (suspect >> i) != 0; ++i) {
+          if ((suspect >> i & 1U) != 0) job.pool_plainly(row + i, first, first + std::ssize(windows));
+        }
+      }
+    }
+  });
+}
+
+}  // namespace
+
+void pool_narrow_windows(const Job<float>& job) {
+  const std::int64_t most = std::min<std::int64_t>(job.columns.output, NarrowWindows::kMostColumns);
+  const runtime::Buffer<kernels::CellRange> windows(most);
+  for (std::int64_t first = 0, count = 0; first < job.columns.output; first += count) {
+    const std::int64_t origin = job.columns.origin(first);
+    for (count = 0; count < std::min(most, job.columns.output - first); ++count) {
+      const Window across = job.columns.window(first + count);
+      if (across.end - origin > NarrowWindows::kMostColumns) break;
+      windows.data()[count] = range_of(across, origin);
+    }
+    pool_strip(job, first, origin, {windows.data(), static_cast<std::size_t>(count)});
+  }
+}
+
+}  // namespace kernlet::pool

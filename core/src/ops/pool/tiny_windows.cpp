@@ -1,0 +1,96 @@
+#include "ops/pool/job.h"
+#include "runtime/buffer.h"
+#include "runtime/instruction_set.h"
+#include "runtime/parallel.h"
+
+namespace kernlet::pool {
+namespace {
+
+using geometry::ceil_div;
+using geometry::offset;
+using geometry::Window;
+using kernels::TinyWindows;
+
+/// A longer axis is left to the kernel that works in strips, as the tables grow with it.
+constexpr std::int64_t kMostTabled = 4096;
+
+/// Calls `pool(plane, first row, rows)` on bands of output rows, each within one plane.
+void for_each_band(const Job<float>& job, runtime::Callback<std::int64_t, std::int64_t, std::int64_t> pool) {
+  const std::int64_t most_rows = ceil_div(kCellsPerCall, job.cells_per_row());
+  runtime::parallel_for(job.output_rows(), job.row_cost(), [&](std::int64_t row, std::int64_t end) {
+    while (row < end) {
+      const std::int64_t first = row % job.rows.output;
+      const std::int64_t count = std::min({end - row, job.rows.output - first, most_rows});
+      pool(row / job.rows.output, first, count);
+      row += count;
+    }
+  });
+}
+
+}  // namespace
+
+void halve(const Job<float>& job) {
+  const auto kernel = runtime::kernel_table().max_pool->halve;
+  for_each_band(job, [&](std::int64_t plane, std::int64_t first, std::int64_t count) {
+    kernel({
+        .plane = job.input + plane * job.input_plane(),
+        .values = job.values + plane * job.output_plane(),
+        .indices = job.indices_at(plane * job.output_plane()),
+        .width = offset(job.columns.input),
+        .first_row = offset(first),
+        .rows = offset(count),
+        .columns = offset(job.columns.output),
+    });
+  });
+}
+
+bool suits_tiny_windows(const Job<float>& job) {
+  const auto is_tiny = [](const geometry::PoolAxis& axis) {
+    return axis.widest() <= TinyWindows::kSide && axis.output <= kMostTabled;
+  };
+  return is_tiny(job.rows) && is_tiny(job.columns) && job.columns.input >= TinyWindows::kSide &&
+         job.columns.output >= TinyWindows::kFewestColumns;
+}
+
+void pool_tiny_windows(const Job<float>& job) {
+  constexpr std::int64_t kSide = TinyWindows::kSide;
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  const std::int64_t width = job.columns.input;
+  const std::int64_t columns = job.columns.output;
+  const runtime::Buffer<kernels::CellRange> rows(job.rows.output);
+  const runtime::Buffer<std::int32_t> starts(2 * columns);
+  const runtime::Buffer<float> limits(kSide * columns);
+  for (std::int64_t y = 0; y < job.rows.output; ++y) {
+    const Window down = job.rows.window(y);
+    rows.data()[y] = range_of({down.begin * width, down.end * width});
+  }
+  for (std::int64_t x = 0; x < columns; ++x) {
+    const Window across = job.columns.window(x);
+    const std::int64_t start = std::min(across.begin, width - kSide);
+    starts.data()[x] = static_cast<std::int32_t>(start);
+    starts.data()[columns + x] = static_cast<std::int32_t>(across.begin - start);
+    for (std::int64_t cell = 0; cell < kSide; ++cell) limits.data()[cell * columns + x] = -kInfinity;
+    for (std::int64_t cell = across.begin; cell < across.end; cell += across.step)
+      limits.data()[(cell - start) * columns + x] = kInfinity;
+  }
+
+  const auto kernel = runtime::kernel_table().max_pool->tiny;
+  for_each_band(job, [&](std::int64_t plane, std::int64_t first, std::int64_t count) {
+    const std::int64_t row = plane * job.rows.output + first;
+    const bool done = kernel({
+        .plane = job.input + plane * job.input_plane(),
+        .values = job.values + row * columns,
+        .indices = job.indices_at(row * columns),
+        .rows = rows.data() + first,
+        .row_step = offset(job.rows.dilation * width),
+        .row_count = offset(count),
+        .columns = offset(columns),
+        .starts = starts.data(),
+        .skipped = starts.data() + columns,
+        .limits = limits.data(),
+    });
+    for (std::int64_t i = 0; !done && i < count; ++i) job.pool_plainly(row + i, 0, columns);
+  });
+}
+
+}  // namespace kernlet::pool
