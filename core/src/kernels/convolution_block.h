@@ -7,15 +7,7 @@ namespace kernlet::kernels::KERNLET_TARGET {
 
 #ifdef __wasm_relaxed_simd__
 
-/// Stops Clang from moving a value's arithmetic down to its use, which would keep its operands alive.
-KERNLET_INLINE Floats in_order(Floats::register_type values) {
-  asm volatile("" : "+r"(values));
-  return values;
-}
-
-KERNLET_INLINE Floats add_product(Floats sum, Floats a, Floats b) {
-  return in_order(wasm_f32x4_relaxed_madd(a, b, sum));
-}
+KERNLET_INLINE Floats add_product(Floats sum, Floats a, Floats b) { return in_order(multiply_add(a, b, sum)); }
 
 /// Broadcasts floats in turn, a whole number of quads. V8 takes two instructions from memory, and one from a register.
 struct WeightReader {

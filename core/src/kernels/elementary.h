@@ -14,20 +14,20 @@ inline constexpr float kLn2Low = -2.12194440e-4F;
 template <Word Highest, Word... Rest>
 KERNLET_INLINE Floats polynomial(Floats x) {
   Floats sum = constant<Highest>();
-  ((sum = xsimd::fma(sum, x, constant<Rest>())), ...);
+  ((sum = multiply_add(sum, x, constant<Rest>())), ...);
   return sum;
 }
 
 /// exp(x) over 2^n, where `biased` gets n in its low bits.
 KERNLET_INLINE Floats exp_mantissa(Floats x, Floats& biased) {
-  biased = xsimd::fma(x, constant<1.44269504F>(), constant<kRoundingBias>());
+  biased = multiply_add(x, constant<1.44269504F>(), constant<kRoundingBias>());
   const Floats n = biased - constant<kRoundingBias>();
-  const Floats r = xsimd::fma(n, constant<-kLn2Low>(), xsimd::fma(n, constant<-kLn2High>(), x));
+  const Floats r = multiply_add(n, constant<-kLn2Low>(), multiply_add(n, constant<-kLn2High>(), x));
   // Even and odd powers apart, for two short chains instead of a long one.
   const Floats r2 = r * r;
-  const Floats series = xsimd::fma(polynomial<0.00836873613F, 0.166665211F>(r2), r,
-                                   polynomial<0.00138145592F, 0.041668389F, 0.49999994F>(r2));
-  return xsimd::fma(series, r2, r) + constant<1.0F>();
+  const Floats series = multiply_add(polynomial<0.00836873613F, 0.166665211F>(r2), r,
+                                     polynomial<0.00138145592F, 0.041668389F, 0.49999994F>(r2));
+  return multiply_add(series, r2, r) + constant<1.0F>();
 }
 
 /// For x whose square is below this.
@@ -55,9 +55,9 @@ KERNLET_INLINE Floats log_of_normal(Floats x, Ints extra) {
   const Floats f = from_bits(bits_of(x) - (exponent << 23)) - constant<1.0F>();
   const Floats n = xsimd::to_float(exponent + extra);
   const Floats f2 = f * f;
-  const Floats series = xsimd::fma(polynomial<0.087348409F, 0.149179757F, 0.199620724F, 0.333339512F>(f2), f,
-                                   polynomial<-0.143075258F, -0.165705085F, -0.250017554F, -0.499999911F>(f2));
-  return xsimd::fma(n, constant<0.69314718F>(), xsimd::fma(series, f2, f));
+  const Floats series = multiply_add(polynomial<0.087348409F, 0.149179757F, 0.199620724F, 0.333339512F>(f2), f,
+                                     polynomial<-0.143075258F, -0.165705085F, -0.250017554F, -0.499999911F>(f2));
+  return multiply_add(n, constant<0.69314718F>(), multiply_add(series, f2, f));
 }
 
 KERNLET_INLINE Floats log(Floats x) {

@@ -124,6 +124,14 @@ KERNLET_INLINE const float* in_register(const float* address) {
   return address;
 }
 
+#ifdef KERNLET_TARGET_SIMD128
+/// Stops Clang from moving a value's arithmetic down to its use, which would keep its operands alive.
+KERNLET_INLINE Floats in_order(Floats::register_type values) {
+  asm volatile("" : "+r"(values));
+  return values;
+}
+#endif
+
 /// NaN becomes `low`.
 KERNLET_INLINE Floats clamp(Floats values, Floats low, Floats high) { return keep_min(high, keep_max(low, values)); }
 
@@ -175,6 +183,15 @@ KERNLET_INLINE void transpose_in_place(float* square) {
   for (int i = 0; i < kLanes; ++i) store(square + i * kLanes, columns[i]);
 }
 
+/// a * b + c, fused wherever that is quicker.
+KERNLET_INLINE Floats multiply_add(Floats a, Floats b, Floats c) {
+#ifdef __wasm_relaxed_simd__
+  return wasm_f32x4_relaxed_madd(a, b, c);
+#else
+  return xsimd::fma(a, b, c);
+#endif
+}
+
 /// a * b + c without rounding the product, also where that takes a detour through doubles.
 KERNLET_INLINE Floats exact_multiply_add(Floats a, Floats b, Floats c) {
   if constexpr (kFusesMultiplyAdd) {
@@ -185,7 +202,15 @@ KERNLET_INLINE Floats exact_multiply_add(Floats a, Floats b, Floats c) {
     const Wide sum = __builtin_convertvector(__builtin_bit_cast(Narrow, a.data), Wide) *
                          __builtin_convertvector(__builtin_bit_cast(Narrow, b.data), Wide) +
                      __builtin_convertvector(__builtin_bit_cast(Narrow, c.data), Wide);
+#ifdef KERNLET_TARGET_SIMD128
+    // Clang would narrow the four lanes one by one.
+    const auto narrow = [&](int lane) {
+      return wasm_f32x4_demote_f64x2_zero(wasm_f64x2_make(sum[lane], sum[lane + 1]));
+    };
+    return shuffle_quads<0, 1, 0, 1>(in_order(narrow(0)), in_order(narrow(2)));
+#else
     return __builtin_bit_cast(Floats::register_type, __builtin_convertvector(sum, Narrow));
+#endif
   }
 }
 

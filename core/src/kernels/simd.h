@@ -123,7 +123,12 @@ inline std::int32_t stored_word = Bits;
 /// WebAssembly this is a load that the compiler cannot see through.
 template <Word Value>
 KERNLET_INLINE Ints int_constant() {
-#ifdef KERNLET_TARGET_SIMD128
+#if defined(__wasm_relaxed_simd__)
+  // That module has no data to load from.
+  std::int32_t bits = Value.bits;
+  asm("" : "+r"(bits));
+  return Ints(bits);
+#elif defined(KERNLET_TARGET_SIMD128)
   return Ints(stored_word<Value.bits>);
 #else
   return Ints(Value.bits);
@@ -137,8 +142,8 @@ KERNLET_INLINE Floats constant() {
 
 KERNLET_INLINE Ints bits_of(Floats values) { return xsimd::bitwise_cast<std::int32_t>(values); }
 KERNLET_INLINE Floats from_bits(Ints bits) { return xsimd::bitwise_cast<float>(bits); }
-/// All ones where the mask holds.
-KERNLET_INLINE Floats ones_where(Mask mask) { return xsimd::bitwise_cast(mask); }
+/// All ones where the mask holds. xsimd's own cast costs an instruction.
+KERNLET_INLINE Floats ones_where(Mask mask) { return __builtin_bit_cast(Floats::register_type, mask.data); }
 
 KERNLET_INLINE bool has_nan(Floats values) { return xsimd::any(xsimd::isnan(values)); }
 

@@ -1,17 +1,17 @@
-// A WebAssembly module of its own, built with relaxed SIMD: see runtime/relaxed_simd.h. It has no stack and no data.
+// Part of the module that runtime/relaxed_simd.h describes.
 #include "kernels/convolution_block.h"
 
 namespace kernlet::kernels::KERNLET_TARGET {
 
-[[clang::export_name("three"), gnu::flatten]] void multiply_three_rows(const ConvProduct& job, const ConvBlock& block,
-                                                                       const float* weights, const std::int32_t* runs,
-                                                                       ptrdiff_t count) {
+[[clang::export_name("block2"), gnu::flatten]] void multiply_three_rows(const ConvProduct& job, const ConvBlock& block,
+                                                                        const float* weights, const std::int32_t* runs,
+                                                                        ptrdiff_t count) {
   multiply_block<3>(job, block, weights, runs, count);
 }
 
-[[clang::export_name("four"), gnu::flatten]] void multiply_four_rows(const ConvProduct& job, const ConvBlock& block,
-                                                                     const float* weights, const std::int32_t* runs,
-                                                                     ptrdiff_t count) {
+[[clang::export_name("block3"), gnu::flatten]] void multiply_four_rows(const ConvProduct& job, const ConvBlock& block,
+                                                                       const float* weights, const std::int32_t* runs,
+                                                                       ptrdiff_t count) {
   multiply_block<4>(job, block, weights, runs, count);
 }
 
