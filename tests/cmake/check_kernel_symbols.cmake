@@ -1,4 +1,4 @@
-# cmake -DNM=<nm> -DOBJECTS=<AVX2 kernel objects> -P check_kernel_symbols.cmake
+# cmake -DNM=<nm> -DOBJECTS=<AVX2 and AVX-512 kernel objects> -P check_kernel_symbols.cmake
 #
 # The linker keeps one copy of an inline function for the whole program. If it keeps one compiled for AVX2, code that
 # must run on any x86-64 crashes on older processors. So every such function has to have the target in its name.
@@ -12,7 +12,7 @@ endif()
 
 string(REPLACE ";" "," listing "${listing}")
 string(REGEX MATCHALL " W [^\n]*" shared "${listing}")
-list(FILTER shared EXCLUDE REGEX "avx2")
+list(FILTER shared EXCLUDE REGEX "avx(2|512)")
 # Clang's stub around std::terminate has no arithmetic to vectorise.
 list(FILTER shared EXCLUDE REGEX "__clang_call_terminate")
 list(REMOVE_DUPLICATES shared)

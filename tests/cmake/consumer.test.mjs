@@ -94,7 +94,7 @@ for (const compiler of ['g++', 'clang++']) {
     }
 
     test('AVX2 code stays in the kernels in an unoptimised build', { skip: process.arch !== 'x64' }, () => {
-      const objects = filesIn(withSources).filter((file) => /kernlet_avx2\.dir.*\.o$/.test(file));
+      const objects = filesIn(withSources).filter((file) => /kernlet_avx(2|512)\.dir.*\.o$/.test(file));
       const list = objects.map((file) => path.join(withSources, file)).join(';');
       run('cmake', '-DNM=nm', `-DOBJECTS=${list}`, '-P', path.join(root, 'tests/cmake/check_kernel_symbols.cmake'));
     });

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "runtime/instruction_set.h"
 #include "support/calls.h"
 
 namespace kernlet::test {
@@ -212,6 +213,25 @@ TEST(ConvTranspose2d, NonFiniteValuesReachOnlyTheirOwnCells) {
     Tensor& spoiled = call.inputs[round % 2];
     spoiled = random.sprinkle(spoiled, {kInf, -kInf, kNaN}, spoiled.numel() / 2 + 1);
     ASSERT_TRUE(agrees(call)) << (round % 2 == 0 ? "in the input" : "in the weight");
+  }
+}
+
+TEST(ConvTranspose2d, Avx512GivesTheBitsOfAvx2) {
+  if (runtime::supported_instruction_sets().back() != "avx512") GTEST_SKIP() << "This CPU has no AVX-512.";
+  Random random(512);
+  for (int64_t outputs = 1; outputs <= 20; ++outputs) {
+    for (const int64_t width : {3, 8, 16, 21, 40, 56, 64}) {
+      // Enough channels for several slices, between which the sums go through memory.
+      const Tensor input = random.reals({1, random.pick({5, 150}), random.integer(1, 5), width}, -1, 1);
+      const int64_t kernel = random.integer(1, 6);
+      const Tensor weight = random.reals({input.size(1), outputs, kernel, kernel}, -1, 1);
+      const auto options =
+          F::ConvTranspose2dFuncOptions().stride(random.integer(1, 3)).bias(random.reals({outputs}, -1, 1));
+      runtime::use_instruction_set("avx2");
+      const Tensor want = F::conv_transpose2d(input, weight, options);
+      runtime::use_instruction_set("avx512");
+      ASSERT_TRUE(identical(F::conv_transpose2d(input, weight, options), want));
+    }
   }
 }
 

@@ -5,8 +5,12 @@
 
 namespace kernlet::kernels::KERNLET_TARGET {
 
+KERNLET_INLINE const float* bytes_on(const float* start, std::int32_t bytes) {
+  return reinterpret_cast<const float*>(reinterpret_cast<const char*>(start) + bytes);
+}
+
 KERNLET_INLINE Floats load_staged(const float* start, std::int32_t byte_offset, int vector) {
-  return load(reinterpret_cast<const float*>(reinterpret_cast<const char*>(start) + byte_offset) + vector * kLanes);
+  return load(bytes_on(start, byte_offset) + vector * kLanes);
 }
 
 /// Calls `move_row(offset in the source, start in the target)`.

@@ -28,6 +28,7 @@ struct Table {
 // clang-format off
 namespace sse2 { extern const Table kTable; }
 namespace avx2 { extern const Table kTable; }
+namespace avx512 { void multiply(const ConvProduct& job); }
 namespace neon { extern const Table kTable; }
 namespace simd128 { extern const Table kTable; }
 // clang-format on

@@ -7,6 +7,24 @@
 namespace kernlet::runtime {
 namespace {
 
+#ifdef KERNLET_HAS_AVX512
+/// Only the convolution's blocks gain enough from wider vectors to have a loop of their own.
+const kernels::Table* avx512_table() {
+  static const kernels::ConvolutionKernels convolution = [] {
+    kernels::ConvolutionKernels wider = *kernels::avx2::kTable.convolution;
+    wider.multiply = kernels::avx512::multiply;
+    return wider;
+  }();
+  static const kernels::Table table = [] {
+    kernels::Table wider = kernels::avx2::kTable;
+    wider.name = "avx512";
+    wider.convolution = &convolution;
+    return wider;
+  }();
+  return &table;
+}
+#endif
+
 std::vector<const kernels::Table*> supported_tables() {
 #if defined(KERNLET_HAS_SIMD128)
   return {&kernels::simd128::kTable};
@@ -14,10 +32,11 @@ std::vector<const kernels::Table*> supported_tables() {
   return {&kernels::neon::kTable};
 #else
   __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return {&kernels::sse2::kTable, &kernels::avx2::kTable};
-  }
-  return {&kernels::sse2::kTable};
+  std::vector tables{&kernels::sse2::kTable};
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return tables;
+  tables.push_back(&kernels::avx2::kTable);
+  if (__builtin_cpu_supports("avx512f")) tables.push_back(avx512_table());
+  return tables;
 #endif
 }
 

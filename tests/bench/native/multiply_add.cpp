@@ -5,7 +5,9 @@
 namespace {
 
 // The widest vectors that Kernlet's kernels use on this target.
-#ifdef __AVX2__
+#if defined(__AVX512F__)
+constexpr int kLanes = 16;
+#elif defined(__AVX2__)
 constexpr int kLanes = 8;
 #else
 constexpr int kLanes = 4;
