@@ -20,6 +20,7 @@ export interface Target {
   goal: string;
   measured: string;
   met: boolean;
+  isMean?: boolean;
 }
 
 export interface Findings {
@@ -38,7 +39,8 @@ export const digits = (value: number): string => {
   return value >= 100 ? value.toFixed(0) : value.toPrecision(3);
 };
 export const times = (ratio: number): string => (Number.isFinite(ratio) ? `${digits(ratio)}×` : '–');
-export const percent = (share: number): string => (Number.isFinite(share) ? `${(100 * share).toFixed(0)}%` : '–');
+/** Rounded down, so that a share that misses a target never reads as meeting it. */
+export const percent = (share: number): string => (Number.isFinite(share) ? `${Math.floor(100 * share)}%` : '–');
 export const mebibytes = (bytes: number): string => digits(bytes / 2 ** 20);
 
 const trimmed = (figure: string) => figure.replace(/\d+\.\d+/, (number) => String(Number(number)));
@@ -56,8 +58,7 @@ export function every(
   const margin = ({ value }: Figure) => ('min' in bound ? value - bound.min : bound.max - value);
   const sorted = figures.toSorted((a, b) => margin(a) - margin(b));
   const missed = sorted.filter((figure) => !(margin(figure) >= 0));
-  const named = (missed.length > 0 ? missed.slice(0, 10) : sorted.slice(0, 1)).map((f) => `${f.name} ${show(f.value)}`);
-  if (missed.length > named.length) named.push(`${missed.length - named.length} more`);
+  const named = (missed.length > 0 ? missed : sorted.slice(0, 1)).map(({ name, value }) => `${name} ${show(value)}`);
   const limit = 'min' in bound ? `at least ${trimmed(show(bound.min))}` : `at most ${trimmed(show(bound.max))}`;
   return named.length > 0 ? [{ goal: `${goal}: ${limit}`, measured: named.join(', '), met: missed.length === 0 }] : [];
 }
@@ -65,7 +66,7 @@ export function every(
 export function onAverage(goal: string, figures: Figure[], min: number): Target[] {
   if (figures.length === 0) return [];
   const mean = geometricMean(figures);
-  return [{ goal: `${goal}, geometric mean: at least ${min}×`, measured: times(mean), met: mean >= min }];
+  return [{ goal: `${goal}, geometric mean: at least ${min}×`, measured: times(mean), met: mean >= min, isMean: true }];
 }
 
 function markdownTable({ caption, rows }: Table): string {
@@ -97,7 +98,9 @@ export const resultsFile = (name: string): string => cachePath('results', `${nam
 /** A partial run is saved under another name, so that it never reaches the manual. */
 export function publish(name: string, options: Options, findings: Findings): void {
   const machine = `${os.cpus()[0]?.model.trim() ?? 'an unknown CPU'}, ${os.availableParallelism()} cores, ${os.type()} ${os.arch()}`;
-  const report = { machine, ...findings };
+  // A mean's target is for all the workloads.
+  const targets = findings.targets.filter(({ isMean }) => !(isMean && options.only));
+  const report = { machine, ...findings, targets };
   const file = resultsFile(options.only || options.quick ? `${name}-partial` : name);
   mkdirSync(cachePath('results'), { recursive: true });
   writeFileSync(file, JSON.stringify(report, null, 1));

@@ -1,6 +1,6 @@
 // The parts of a report that the native and the browser benchmark have in common.
 import { work, type Workload } from '../workloads.ts';
-import { bestOf, median, preparation, type Row, withFresh } from './arena.ts';
+import { bestOf, label, median, preparation, type Row, withFresh } from './arena.ts';
 import type { Command, Contestant, Entrant } from './protocol.ts';
 import { digits, every, type Figure, mebibytes, percent, type Table, type Target, times } from './report.ts';
 
@@ -46,11 +46,13 @@ export function threadScaling(
   more: (row: Row) => Record<string, string> = () => ({}),
 ): Section {
   const speedUp = (row: Row) => bestOf(row, one, form) / bestOf(row, several, form);
+  const medianOf = (row: Row, entrant: Entrant) => row.times[label(entrant, form)]?.median ?? NaN;
   const cells = (row: Row) => ({
     Workload: row.workload.name,
     'One thread': digits(bestOf(row, one, form)),
     [several.name]: digits(bestOf(row, several, form)),
     'Speed-up': times(speedUp(row)),
+    'Of medians': times(medianOf(row, one) / medianOf(row, several)),
     ...more(row),
   });
   const computeBound = matching(rows, /^(deconv-(?!depthwise)|grid-bicubic|poisson-full)/);
@@ -58,7 +60,7 @@ export function threadScaling(
     table: { caption: 'Threads, in milliseconds a call:', rows: rows.map(cells) },
     targets: [
       ...every('Threads on compute-bound workloads', figures(computeBound, speedUp), { min: 1.7 }),
-      ...every('Threads leave tiny calls as fast, within noise', figures(rows.filter(isTiny), speedUp), { min: 0.9 }),
+      ...every('Threads make no call slower, within noise', figures(rows, speedUp), { min: 0.9 }),
     ],
   };
 }
