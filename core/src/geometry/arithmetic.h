@@ -8,11 +8,14 @@ namespace kernlet::geometry {
 
 /// These round as their names say for negative values too. The divisor is positive.
 constexpr std::int64_t floor_div(std::int64_t value, std::int64_t divisor) {
-  return value / divisor - (value % divisor < 0 ? 1 : 0);
+  // Flipping the bits mirrors the negative values onto the others.
+  const std::int64_t flip = value >> 63;
+  const std::int64_t size = value ^ flip;
+  // Before Ice Lake, Intel's division of 64 bits is three times as slow, which shows in a small call's planning.
+  if ((size | divisor) >> 32 != 0) return (size / divisor) ^ flip;
+  return (static_cast<std::uint32_t>(size) / static_cast<std::uint32_t>(divisor)) ^ flip;
 }
-constexpr std::int64_t ceil_div(std::int64_t value, std::int64_t divisor) {
-  return value / divisor + (value % divisor > 0 ? 1 : 0);
-}
+constexpr std::int64_t ceil_div(std::int64_t value, std::int64_t divisor) { return floor_div(value - 1, divisor) + 1; }
 constexpr std::int64_t floor_mod(std::int64_t value, std::int64_t divisor) {
   return value - floor_div(value, divisor) * divisor;
 }

@@ -18,7 +18,9 @@ void rebase_offsets(ConvPhases& plan) {
 }
 
 /// Taps this far apart fall in the same phase.
-std::int64_t phase_period(const ConvAxis& axis) { return axis.stride / std::gcd(axis.stride, axis.dilation); }
+std::int64_t phase_period(const ConvAxis& axis) {
+  return axis.dilation == 1 ? axis.stride : axis.stride / std::gcd(axis.stride, axis.dilation);
+}
 
 }  // namespace
 
@@ -47,8 +49,9 @@ ConvPhases transposed_phases(ConvAxis axis, bool line_up) {
   plan.shift = line_up && axis.coarse > 1 ? axis.padding % axis.stride : 0;
   plan.positions = ceil_div(axis.fine + plan.shift, axis.stride);
   plan.input_origins = {0};
-  plan.taps.reserve(axis.kernel);
   const std::int64_t period = phase_period(axis);
+  plan.taps.reserve(axis.kernel);
+  plan.phases.reserve(std::min(period, axis.kernel));
   for (std::int64_t first = 0; first < std::min(period, axis.kernel); ++first) {
     const std::int64_t first_tap = std::ssize(plan.taps);
     for (std::int64_t tap = first; tap < axis.kernel; tap += period) {

@@ -5,6 +5,8 @@ namespace {
 
 using geometry::ceil_div;
 using geometry::ConvPhases;
+using geometry::floor_div;
+using geometry::floor_mod;
 using geometry::round_up;
 using kernels::kRunLength;
 
@@ -118,9 +120,10 @@ void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_o
                              {},
                              {}};
     for (std::int64_t i = 0; i < count; ++i, ++row) {
-      const std::int64_t channel = row / phases;
-      const std::int64_t row_phase = alike.first_row_phase + row % phases / alike.column_phases;
-      const std::int64_t column_phase = alike.first_column_phase + row % alike.column_phases;
+      const std::int64_t channel = floor_div(row, phases);
+      const std::int64_t phase = row - channel * phases;
+      const std::int64_t row_phase = alike.first_row_phase + floor_div(phase, alike.column_phases);
+      const std::int64_t column_phase = alike.first_column_phase + floor_mod(phase, alike.column_phases);
       block.channels[i] = static_cast<std::int32_t>(channel);
       const std::int64_t plane =
           channel * plan.output_phases() + row_phase * std::ssize(plan.columns.phases) + column_phase;
