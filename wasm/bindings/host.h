@@ -19,6 +19,7 @@ int host_unknown_option(int key_id, const char* known, std::uint32_t length);
 
 int host_make(int kind, double number);
 int host_text(const char* text, std::uint32_t length);
+int host_literal(const char* text, std::uint32_t length);
 int host_adopt(const void* handle, const void* elements, int dtype, const std::int64_t* sizes, std::uint32_t rank);
 void host_set(int id, int key_id, int member_id);
 void host_reply(int id);

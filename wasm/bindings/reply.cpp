@@ -19,7 +19,9 @@ Reply::Reply(std::string_view text) : id_(host_text(text.data(), text.size())) {
 
 Reply::Reply(const Tensor& tensor) : id_(tensor.defined() ? hand_over(tensor) : Reply(Kind::kNull).id_) {}
 
-void Reply::set(std::string_view key, Reply member) const { host_set(id_, Reply(key).id_, member.id_); }
+void Reply::set(std::string_view literal, Reply member) const {
+  host_set(id_, host_literal(literal.data(), literal.size()), member.id_);
+}
 
 void Reply::set(std::size_t index, Reply item) const { host_set(id_, Reply(Kind::kNumber, index).id_, item.id_); }
 

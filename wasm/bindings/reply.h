@@ -13,7 +13,8 @@ class Reply {
   /// Gives JavaScript a share of `tensor`, or `null` for an undefined one.
   explicit Reply(const Tensor& tensor);
 
-  void set(std::string_view key, Reply member) const;
+  /// The key must be a string literal: JavaScript remembers it by its address.
+  void set(std::string_view literal, Reply member) const;
   void set(std::size_t index, Reply item) const;
   /// Makes it the running call's result.
   void send() const;

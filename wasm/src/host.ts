@@ -2,7 +2,7 @@
 import { ARRAYS, copyData, DTYPES, lengthOf, type DType } from './dtype.js';
 import { OUT_OF_MEMORY, unknownOption } from './error.js';
 import { countOf, type PlainTensor } from './input.js';
-import { heapTo, Kind } from './native.js';
+import { heapTo, Kind, runtime } from './native.js';
 import { Block } from './resident.js';
 import { describeSnapshot, type Composite, type Snapshot } from './snapshot.js';
 import { Tensor } from './tensor.js';
@@ -105,6 +105,13 @@ export const host = {
   },
 
   text: (address: number, length: number): number => idOf(text(address, length)),
+
+  /** As `text`, for one that never changes. Decoding a result's keys anew would cost more than a small operator. */
+  literal(address: number, length: number): number {
+    const { literals } = runtime();
+    if (!literals.has(address)) literals.set(address, text(address, length));
+    return idOf(literals.get(address));
+  },
 
   adopt(handle: number, address: number, dtype: number, sizes: number, rank: number): number {
     const { words } = heapTo((sizes >>> 0) + 8 * rank);

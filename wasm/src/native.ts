@@ -55,6 +55,8 @@ interface Runtime {
   native: Native;
   /** The index of each bound function that has been called. */
   functions: Map<string, number>;
+  /** The string literals that C++ has sent, by address. */
+  literals: Map<number, string>;
 }
 
 interface Heap {
@@ -68,7 +70,7 @@ let heap: Heap | undefined;
 
 export function setRuntime(native: Native | undefined): void {
   heap = undefined;
-  running = native && { native, functions: new Map() };
+  running = native && { native, functions: new Map(), literals: new Map() };
 }
 
 export function runtime(caller = 'kernlet'): Runtime {
