@@ -27,6 +27,33 @@ for (const [threads, origin] of [
   });
 }
 
+test('a convolution and a loss put every loop of that module to use', async ({ page }) => {
+  await page.goto(plainOrigin);
+  const { offered, linked } = await page.evaluate(async () => {
+    const [functions, installed] = [new Map(), new Set()];
+    WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+      construct(Instance, args) {
+        const instance = Reflect.construct(Instance, args);
+        for (const [name, value] of Object.entries(instance.exports)) if (/\d$/.test(name)) functions.set(value, name);
+        return instance;
+      },
+    });
+    WebAssembly.Table.prototype.set = new Proxy(WebAssembly.Table.prototype.set, {
+      apply(set, table, args) {
+        installed.add(functions.get(args[1]));
+        return Reflect.apply(set, table, args);
+      },
+    });
+    const { init, convTranspose2d, poissonNllLoss, full } = await import('kernlet');
+    await init();
+    convTranspose2d(full([1, 4, 8, 8], 1), full([4, 4, 2, 2], 1));
+    poissonNllLoss(full([8], 1), full([8], 1));
+    return { offered: [...new Set(functions.values())].sort(), linked: [...installed].sort() };
+  });
+  expect(offered).toEqual(expect.arrayContaining(['block0', 'losses0']));
+  expect(linked).toEqual(offered);
+});
+
 test('where the module with relaxed SIMD is refused, convolutions go without it', async ({ page }) => {
   await page.addInitScript(() => {
     WebAssembly.Module = new Proxy(WebAssembly.Module, {
