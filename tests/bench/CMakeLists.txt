@@ -27,7 +27,7 @@ if(EMSCRIPTEN)
 
   add_executable(kernlet_multiply_add native/multiply_add.cpp)
   set_target_properties(kernlet_multiply_add PROPERTIES OUTPUT_NAME multiply_add SUFFIX .wasm)
-  target_compile_options(kernlet_multiply_add PRIVATE -msimd128)
+  target_compile_options(kernlet_multiply_add PRIVATE -msimd128 -mrelaxed-simd)
   target_link_options(kernlet_multiply_add PRIVATE -fwasm-exceptions --no-entry -sEXPORTED_FUNCTIONS=_multiply_add)
   return()
 endif()

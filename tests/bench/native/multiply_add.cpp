@@ -21,6 +21,15 @@ constexpr int kChains = 24;
 constexpr int kChains = 12;
 #endif
 
+Vector step(Vector chain, Vector factors) {
+#ifdef __wasm_relaxed_simd__
+  // Fused, as in Kernlet's convolutions. Where additions share the multipliers' ports, that doubles the peak.
+  return __builtin_wasm_relaxed_madd_f32x4(factors, factors, chain);
+#else
+  return chain * factors + factors;
+#endif
+}
+
 }  // namespace
 
 float multiply_add(double flops, float factor) {
@@ -28,7 +37,7 @@ float multiply_add(double flops, float factor) {
   Vector chains[kChains];
   for (int chain = 0; chain < kChains; ++chain) chains[chain] = factors + static_cast<float>(chain);
   for (auto steps = static_cast<std::int32_t>(flops / (2 * kLanes * kChains)); steps > 0; --steps) {
-    for (Vector& chain : chains) chain = chain * factors + factors;
+    for (Vector& chain : chains) chain = step(chain, factors);
   }
   Vector sums{};
   for (const Vector& chain : chains) sums += chain;
