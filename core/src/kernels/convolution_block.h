@@ -9,10 +9,12 @@ namespace kernlet::kernels::KERNLET_TARGET {
 
 KERNLET_INLINE Floats add_product(Floats sum, Floats a, Floats b) { return in_order(multiply_add(a, b, sum)); }
 
-/// Broadcasts floats in turn, a whole number of quads. V8 takes two instructions from memory, and one from a register.
+/// Broadcasts floats in turn, a whole number of quads. From memory V8 takes two instructions; from a register it takes
+/// one, but that competes with the multiply-adds for their ports. So quads go one way and the other in turn.
 struct WeightReader {
   KERNLET_INLINE Floats operator()(int at) {
     using Quad = float __attribute__((vector_size(sizeof(Floats))));
+    if (at % 8 < 4) return Floats(weights[at]);
     if (at % 4 == 0) quad = in_order(load(weights + at));
     return Floats(__builtin_bit_cast(Quad, quad.data)[at % 4]);
   }
@@ -48,15 +50,15 @@ struct Rowset {
   bool has_bias;
 };
 
-template <int Rows, int Runs>
+/// Computes `Vectors` vectors of the runs, starting with vector `First`.
+template <int Rows, int Runs, int Vectors = Runs * kRunVectors, int First = 0>
 KERNLET_INLINE void multiply_runs(const Rowset<Rows>& rows, const float* staged, const ptrdiff_t* runs) {
-  constexpr int kVectors = Runs * kRunVectors;
-  const auto position = [&](int v) { return runs[v / kRunVectors] + v % kRunVectors * kLanes; };
-  Floats::register_type sums[Rows][kVectors];
+  const auto position = [&](int v) { return runs[(First + v) / kRunVectors] + (First + v) % kRunVectors * kLanes; };
+  Floats::register_type sums[Rows][Vectors];
   KERNLET_UNROLL
   for (int row = 0; row < Rows; ++row) {
     KERNLET_UNROLL
-    for (int v = 0; v < kVectors; ++v) {
+    for (int v = 0; v < Vectors; ++v) {
       sums[row][v] = rows.has_bias ? Floats(rows.bias[row]) : load(rows.results[row] + position(v));
     }
   }
@@ -67,16 +69,16 @@ KERNLET_INLINE void multiply_runs(const Rowset<Rows>& rows, const float* staged,
   KERNLET_UNROLL
   for (int run = 0; run < Runs; ++run) starts[run] = in_register(staged + runs[run]);
   const auto add_tap = [&](int tap, auto&& weight_at) __attribute__((always_inline)) {
-    Floats::register_type inputs[kVectors];
+    Floats::register_type inputs[Vectors];
     KERNLET_UNROLL
-    for (int v = 0; v < kVectors; ++v) {
-      inputs[v] = in_register(load_staged(starts[v / kRunVectors], offset[tap], v % kRunVectors));
+    for (int v = 0; v < Vectors; ++v) {
+      inputs[v] = in_register(load_staged(starts[(First + v) / kRunVectors], offset[tap], (First + v) % kRunVectors));
     }
     KERNLET_UNROLL
     for (int row = 0; row < Rows; ++row) {
       const Floats weight = weight_at(tap * Rows + row);
       KERNLET_UNROLL
-      for (int v = 0; v < kVectors; ++v) sums[row][v] = add_product(sums[row][v], inputs[v], weight);
+      for (int v = 0; v < Vectors; ++v) sums[row][v] = add_product(sums[row][v], inputs[v], weight);
     }
   };
   const auto each_weight = [&](int at) { return Floats(weights[at]); };
@@ -98,7 +100,7 @@ KERNLET_INLINE void multiply_runs(const Rowset<Rows>& rows, const float* staged,
   KERNLET_UNROLL
   for (int row = 0; row < Rows; ++row) {
     KERNLET_UNROLL
-    for (int v = 0; v < kVectors; ++v) store(rows.results[row] + position(v), Floats(sums[row][v]));
+    for (int v = 0; v < Vectors; ++v) store(rows.results[row] + position(v), Floats(sums[row][v]));
   }
 }
 
@@ -137,6 +139,14 @@ void multiply_block(const ConvProduct& job, const ConvBlock& block, const float*
       multiply_runs<Rows, 2>(rows, staged, two);
     }
   }
+#ifdef __wasm_relaxed_simd__
+  // A run and a half at a time: six sums would keep the multipliers waiting, and twelve do not fit in the registers.
+  for (; Rows == 3 && end - runs >= 3; runs += 3) {
+    const ptrdiff_t three[] = {runs[0], runs[1], runs[2]};
+    multiply_runs<Rows, 2, 3, 0>(rows, staged, three);
+    multiply_runs<Rows, 2, 3, 1>(rows, staged, three + 1);
+  }
+#endif
   for (; runs != end; ++runs) {
     const ptrdiff_t one = *runs;
     multiply_runs<Rows, 1>(rows, staged, &one);
