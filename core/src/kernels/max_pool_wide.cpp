@@ -46,11 +46,35 @@ KERNLET_INLINE void take(const float* (&cells)[Planes], Floats (&best)[Planes], 
   sum += total;
 }
 
+#ifdef KERNLET_TARGET_SIMD128
+/// The same with bits compared as integers, which takes a quarter less time. As signed ones they order the floats that
+/// have no sign, with NaN on top; other numbers leave `best` at -inf. As unsigned ones, a NaN with a sign is greatest.
+template <int Vectors, int Planes>
+KERNLET_INLINE void take(const float* (&cells)[Planes], Floats (&best)[Planes], Unsigneds& greatest) {
+  KERNLET_UNROLL
+  for (int plane = 0; plane < Planes; ++plane) {
+    Ints as_signed = bits_of(load(cells[plane]));
+    Unsigneds as_unsigned = xsimd::bitwise_cast<std::uint32_t>(as_signed);
+    KERNLET_UNROLL
+    for (int v = 1; v < Vectors; ++v) {
+      const Ints bits = bits_of(load(cells[plane] + v * kLanes));
+      as_signed = xsimd::max(as_signed, bits);
+      as_unsigned = xsimd::max(as_unsigned, xsimd::bitwise_cast<std::uint32_t>(bits));
+    }
+    best[plane] = in_order(from_bits(xsimd::max(bits_of(best[plane]), as_signed)));
+    greatest = xsimd::bitwise_cast<std::uint32_t>(in_order(xsimd::bitwise_cast<float>(xsimd::max(greatest, as_unsigned))));
+    cells[plane] += Vectors * kLanes;
+  }
+}
+#endif
+
 /// Pools `Planes` planes abreast, `apart` planes apart. They share the loops' overhead, and the processor prefetches
-/// several distant streams faster than one.
-template <int Planes>
-KERNLET_INLINE void pool_planes(const WideWindows& job, ptrdiff_t first, ptrdiff_t apart, Floats& sum) {
+/// several distant streams faster than one. Returns false if integers were compared and a maximum is negative.
+template <int Planes, class Compared = Floats>
+KERNLET_INLINE bool pool_planes(const WideWindows& job, ptrdiff_t first, ptrdiff_t apart, Floats& sum) {
   constexpr int kVectors = Planes == 1 ? 4 : 16 / kLanes;
+  constexpr bool kAsIntegers = std::is_same_v<Compared, Unsigneds>;
+  Compared check(0);
   Floats best[Planes];
   const float* cells[Planes];
   KERNLET_UNROLL
@@ -64,17 +88,20 @@ KERNLET_INLINE void pool_planes(const WideWindows& job, ptrdiff_t first, ptrdiff
   };
   for (ptrdiff_t rows = job.rows;; move_on(job.pitch - job.length)) {
     ptrdiff_t left = job.length;
-    for (; left >= kVectors * kLanes; left -= kVectors * kLanes) take<kVectors>(cells, best, sum);
+    for (; left >= kVectors * kLanes; left -= kVectors * kLanes) take<kVectors>(cells, best, check);
     for (; left > 0; left -= kLanes) {
       if (left < kLanes) move_on(left - kLanes);
-      take<1>(cells, best, sum);
+      take<1>(cells, best, check);
     }
     if (--rows == 0) break;
   }
 
   Floats quads[] = {best[0], best[1 % Planes], best[2 % Planes], best[3 % Planes]};
+  sum += xsimd::bitwise_cast<float>(check);
+  if constexpr (kAsIntegers) sum += (quads[0] + quads[1]) + (quads[2] + quads[3]);
   transpose_quads(quads);
   const Floats by_quad = keep_max(keep_max(quads[0], quads[1]), keep_max(quads[2], quads[3]));
+  if (kAsIntegers && xsimd::any(by_quad < Floats(0.0F))) return false;
   float maxima[kLanes];
   store(maxima, by_quad);
   KERNLET_UNROLL
@@ -82,8 +109,10 @@ KERNLET_INLINE void pool_planes(const WideWindows& job, ptrdiff_t first, ptrdiff
     const float other = maxima[i + kLanes - 4];
     job.values[(first + i * apart) * job.output_plane] = other > maxima[i] ? other : maxima[i];
   }
-  if (job.indices == nullptr && !xsimd::any(by_quad == Floats(0.0F))) return;
-  for (int i = 0; i < Planes; ++i) locate(job, first + i * apart);
+  if (job.indices != nullptr || xsimd::any(by_quad == Floats(0.0F))) {
+    for (int i = 0; i < Planes; ++i) locate(job, first + i * apart);
+  }
+  return true;
 }
 
 }  // namespace
@@ -91,7 +120,11 @@ KERNLET_INLINE void pool_planes(const WideWindows& job, ptrdiff_t first, ptrdiff
 bool wide(const WideWindows& job) {
   Floats sum(0.0F);
   const ptrdiff_t quarter = job.planes / 4;
-  for (ptrdiff_t plane = 0; plane < quarter; ++plane) pool_planes<4>(job, plane, quarter, sum);
+  ptrdiff_t first = 0;
+#ifdef KERNLET_TARGET_SIMD128
+  while (first < quarter && pool_planes<4, Unsigneds>(job, first, quarter, sum)) ++first;
+#endif
+  for (; first < quarter; ++first) pool_planes<4>(job, first, quarter, sum);
   for (ptrdiff_t plane = 4 * quarter; plane < job.planes; ++plane) pool_planes<1>(job, plane, 0, sum);
   return !has_nan(sum);
 }
