@@ -91,6 +91,14 @@ KERNLET_INLINE void fetch(const float* address) {
 #endif
 }
 
+/// WebAssembly's stand-in for the prefetches of a kernel that jumps between rows. Read in order, and with nothing
+/// waiting for them, the cells' cache lines arrive many at a time. Natively it does nothing.
+KERNLET_INLINE void fetch_in_order([[maybe_unused]] const float* cells, [[maybe_unused]] ptrdiff_t count) {
+#ifdef KERNLET_TARGET_SIMD128
+  for (ptrdiff_t cell = 0; cell < count; cell += 16) fetch(cells + cell);
+#endif
+}
+
 /// Calls `body(start)` for vectors of `Width` that cover [0, count). The last may overlap the one before it,
 /// so `count` must be 0 or at least `Width`.
 template <int Width = kLanes, class Body>
