@@ -60,9 +60,12 @@ KERNLET_INLINE Floats log_of_normal(Floats x, Ints extra) {
   return multiply_add(n, constant<0.69314718F>(), multiply_add(series, f2, f));
 }
 
+/// Adding 1 to the exponent leaves only the positive normal numbers at kLeastNormalRank or above, as integers.
+KERNLET_INLINE Ints normal_rank(Floats x) { return bits_of(x) + int_constant<1 << 23>(); }
+inline constexpr std::int32_t kLeastNormalRank = 1 << 24;
+
 KERNLET_INLINE Floats log(Floats x) {
-  // Adding 1 to the exponent leaves only the positive normal numbers above 2^24 as integers.
-  if (xsimd::all(bits_of(x) + int_constant<1 << 23>() > int_constant<(1 << 24) - 1>())) [[likely]] {
+  if (xsimd::all(normal_rank(x) > int_constant<kLeastNormalRank - 1>())) [[likely]] {
     return log_of_normal(x, Ints(0));
   }
   const Floats infinity(__builtin_inff());

@@ -6,12 +6,11 @@
 namespace kernlet::kernels::KERNLET_TARGET {
 namespace {
 
-constexpr decltype(&sum_losses<Form::kRate, false>) kByForm[] = {sum_losses<Form::kRate, false>,
-                                                                 sum_losses<Form::kRate, true>,
-                                                                 sum_losses<Form::kOrdinaryLogRate, false>,
-                                                                 sum_losses<Form::kOrdinaryLogRate, true>,
-                                                                 sum_losses<Form::kAnyLogRate, false>,
-                                                                 sum_losses<Form::kAnyLogRate, true>};
+constexpr decltype(&sum_losses<Form::kAnyRate, false>) kByForm[] = {
+sum_losses<Form::kOrdinaryRate, false>, sum_losses<Form::kOrdinaryRate, true>,
+sum_losses<Form::kOrdinaryLogRate, false>, sum_losses<Form::kOrdinaryLogRate, true>,
+sum_losses<Form::kAnyRate, false>, sum_losses<Form::kAnyRate, true>,
+sum_losses<Form::kAnyLogRate, false>, sum_losses<Form::kAnyLogRate, true>};
 
 float loss(const PoissonBlock& block) {
 #ifdef KERNLET_TARGET_SIMD128
@@ -21,8 +20,8 @@ float loss(const PoissonBlock& block) {
     const auto as = [&](Form form) {
       return kByForm[2 * static_cast<int>(form) + (block.full ? 1 : 0)](input, target, losses, count, block.eps);
     };
-    const Floats sums = as(block.log_input ? Form::kOrdinaryLogRate : Form::kRate);
-    return block.log_input && has_nan(sums) ? as(Form::kAnyLogRate) : sums;
+    const Floats sums = as(block.log_input ? Form::kOrdinaryLogRate : Form::kOrdinaryRate);
+    return has_nan(sums) ? as(block.log_input ? Form::kAnyLogRate : Form::kAnyRate) : sums;
   };
   const ptrdiff_t rest = block.count % kLanes;
   const ptrdiff_t whole = block.count - rest;

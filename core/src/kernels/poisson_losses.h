@@ -14,8 +14,8 @@ KERNLET_INLINE Floats stirling_term(Floats t) {
   return term & ones_where(t > constant<1.0F>());
 }
 
-/// Log rates are taken to be ordinary, which needs no test in the loop. If one is not, the sum is NaN.
-enum class Form : std::uint8_t { kRate, kOrdinaryLogRate, kAnyLogRate };
+/// Inputs are taken to be ordinary, which needs no branch in the loop. If one is not, the sum is NaN.
+enum class Form : std::uint8_t { kOrdinaryRate, kOrdinaryLogRate, kAnyRate, kAnyLogRate };
 
 /// `count` is a multiple of kLanes. Returns the sum of each lane's losses.
 template <Form Input, bool Full>
@@ -25,14 +25,17 @@ Floats sum_losses(const float* input, const float* target, float* losses, ptrdif
   constexpr ptrdiff_t kGroup = 16 * kLanes;
   Floats total(0.0F);
   Floats largest_square(0.0F);
+  Ints least_rank(INT32_MAX);
   for (ptrdiff_t i = 0; i < count;) {
     Floats sum(0.0F);
     for (const ptrdiff_t end = lesser(i + kGroup, count); i < end; i += kLanes) {
       const Floats x = load(input + i);
       const Floats t = load(target + i);
       Floats loss;
-      if constexpr (Input == Form::kRate) {
-        loss = x - t * log(x + epsilons);
+      if constexpr (Input == Form::kOrdinaryRate || Input == Form::kAnyRate) {
+        const Floats rate = x + epsilons;
+        loss = x - t * (Input == Form::kAnyRate ? log(rate) : log_of_normal(rate, Ints(0)));
+        least_rank = xsimd::min(least_rank, normal_rank(rate));
       } else {
         loss = (Input == Form::kAnyLogRate ? exp(x) : exp_of_ordinary(x)) - t * x;
       }
@@ -43,7 +46,9 @@ Floats sum_losses(const float* input, const float* target, float* losses, ptrdif
     }
     total += sum;
   }
-  if constexpr (Input == Form::kOrdinaryLogRate) {
+  if constexpr (Input == Form::kOrdinaryRate) {
+    total |= ones_where(xsimd::batch_bool_cast<float>(least_rank < Ints(kLeastNormalRank)));
+  } else if constexpr (Input == Form::kOrdinaryLogRate) {
     total |= ones_where(largest_square >= Floats(kOrdinaryExpSquared));
   }
   return total;

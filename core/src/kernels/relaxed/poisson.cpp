@@ -5,12 +5,12 @@ namespace kernlet::kernels::KERNLET_TARGET {
 
 [[clang::export_name("losses0"), gnu::flatten]] Floats of_rates(const float* input, const float* target, float* losses,
                                                                 ptrdiff_t count, float eps) {
-  return sum_losses<Form::kRate, false>(input, target, losses, count, eps);
+  return sum_losses<Form::kOrdinaryRate, false>(input, target, losses, count, eps);
 }
 
 [[clang::export_name("losses1"), gnu::flatten]] Floats of_rates_in_full(const float* input, const float* target,
                                                                         float* losses, ptrdiff_t count, float eps) {
-  return sum_losses<Form::kRate, true>(input, target, losses, count, eps);
+  return sum_losses<Form::kOrdinaryRate, true>(input, target, losses, count, eps);
 }
 
 [[clang::export_name("losses2"), gnu::flatten]] Floats of_log_rates(const float* input, const float* target,
