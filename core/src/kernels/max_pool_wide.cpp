@@ -62,7 +62,8 @@ KERNLET_INLINE void take(const float* (&cells)[Planes], Floats (&best)[Planes], 
       as_unsigned = xsimd::max(as_unsigned, xsimd::bitwise_cast<std::uint32_t>(bits));
     }
     best[plane] = in_order(from_bits(xsimd::max(bits_of(best[plane]), as_signed)));
-    greatest = xsimd::bitwise_cast<std::uint32_t>(in_order(xsimd::bitwise_cast<float>(xsimd::max(greatest, as_unsigned))));
+    greatest =
+        xsimd::bitwise_cast<std::uint32_t>(in_order(xsimd::bitwise_cast<float>(xsimd::max(greatest, as_unsigned))));
     cells[plane] += Vectors * kLanes;
   }
 }

@@ -7,10 +7,10 @@ namespace kernlet::kernels::KERNLET_TARGET {
 namespace {
 
 constexpr decltype(&sum_losses<Form::kAnyRate, false>) kByForm[] = {
-sum_losses<Form::kOrdinaryRate, false>, sum_losses<Form::kOrdinaryRate, true>,
-sum_losses<Form::kOrdinaryLogRate, false>, sum_losses<Form::kOrdinaryLogRate, true>,
-sum_losses<Form::kAnyRate, false>, sum_losses<Form::kAnyRate, true>,
-sum_losses<Form::kAnyLogRate, false>, sum_losses<Form::kAnyLogRate, true>};
+    sum_losses<Form::kOrdinaryRate, false>,    sum_losses<Form::kOrdinaryRate, true>,
+    sum_losses<Form::kOrdinaryLogRate, false>, sum_losses<Form::kOrdinaryLogRate, true>,
+    sum_losses<Form::kAnyRate, false>,         sum_losses<Form::kAnyRate, true>,
+    sum_losses<Form::kAnyLogRate, false>,      sum_losses<Form::kAnyLogRate, true>};
 
 float loss(const PoissonBlock& block) {
 #ifdef KERNLET_TARGET_SIMD128
