@@ -50,7 +50,7 @@ test('a convolution and a loss put every loop of that module to use', async ({ p
     poissonNllLoss(full([8], 1), full([8], 1));
     return { offered: [...new Set(functions.values())].sort(), linked: [...installed].sort() };
   });
-  expect(offered).toEqual(expect.arrayContaining(['block0', 'losses0']));
+  expect(offered).toEqual(expect.arrayContaining(['block3', 'losses0']));
   expect(linked).toEqual(offered);
 });
 
