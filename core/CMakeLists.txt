@@ -41,6 +41,9 @@ endfunction()
 
 if(EMSCRIPTEN)
   kernlet_add_kernels(simd128 "${kernel_sources}")
+  # These unroll by hand where it pays, so Clang's own unrolling only adds to the download.
+  file(GLOB unrolled_by_hand src/kernels/max_pool*.cpp src/kernels/convolution.cpp src/kernels/convolution_direct.cpp)
+  set_source_files_properties(${unrolled_by_hand} PROPERTIES COMPILE_OPTIONS -fno-unroll-loops)
   include(cmake/relaxed_simd.cmake)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   kernlet_add_kernels(sse2 "${kernel_sources}" -msse2)
