@@ -15,6 +15,7 @@ import { work, type Workload, workloads } from './workloads.ts';
 type Rival = Peer & Entrant;
 
 const COLD_STARTS = 21;
+const WARM_UPS = 5;
 
 const formsOf = ({ op }: Workload): Form[] =>
   op === 'convTranspose2d' ? ['plain', 'pinned', 'module plain', 'module pinned'] : ['plain', 'pinned'];
@@ -88,7 +89,17 @@ function callCost(rows: Row[], kernlet: Entrant): Section {
   };
 }
 
-/** Each workload in a page that has run nothing else. */
+/** The workload in a page that has run nothing else, and the time lost until a call comes near `steady`. */
+function warmUp(isolated: Entrant, workload: Workload, steady: number) {
+  return withFresh(isolated, async (page) => {
+    const { slot } = await enter(page, isolated, workload, 'pinned', workload.name);
+    const calls = (await page.send({ action: 'trace', slot, calls: Math.max(5, Math.ceil(60 / steady)) })) as number[];
+    const settled = calls.findIndex((ms) => ms <= 1.5 * steady);
+    const lost = calls.slice(0, settled < 0 ? undefined : settled).reduce((sum, ms) => sum + ms - steady, 0);
+    return { calls, settled, lost, peakBytes: await page.peakBytes() };
+  });
+}
+
 async function firstCalls(rows: Row[], kernlet: Entrant, isolated: Entrant): Promise<Section> {
   const cells = [];
   const delays = [];
@@ -96,13 +107,12 @@ async function firstCalls(rows: Row[], kernlet: Entrant, isolated: Entrant): Pro
     const { workload } = row;
     // Single calls are compared with a usual batch, not with the luckiest.
     const steady = row.times[label(kernlet, 'pinned')]?.median ?? NaN;
-    const { calls, peakBytes } = await withFresh(isolated, async (page) => {
-      const { slot } = await enter(page, isolated, workload, 'pinned', workload.name);
-      const trace = await page.send({ action: 'trace', slot, calls: Math.max(5, Math.ceil(60 / steady)) });
-      return { calls: trace as number[], peakBytes: await page.peakBytes() };
-    });
-    const settled = calls.findIndex((ms) => ms <= 1.5 * steady);
-    const lost = calls.slice(0, settled < 0 ? undefined : settled).reduce((sum, ms) => sum + ms - steady, 0);
+    // One page would not tell the baseline compiler from a busy moment on the host.
+    const pages = [];
+    while (pages.length < WARM_UPS) pages.push(await warmUp(isolated, workload, steady));
+    const usual = pages.sort((a, b) => a.lost - b.lost)[WARM_UPS >> 1];
+    if (!usual) throw new Error('No page was opened.');
+    const { calls, settled, lost, peakBytes } = usual;
     delays.push({ name: workload.name, value: lost });
     cells.push({
       Workload: workload.name,
@@ -115,7 +125,10 @@ async function firstCalls(rows: Row[], kernlet: Entrant, isolated: Entrant): Pro
     });
   }
   return {
-    table: { caption: 'The first pinned calls in a new page, in milliseconds, and its peak memory:', rows: cells },
+    table: {
+      caption: `The first pinned calls in a new page (the median page of ${WARM_UPS}), in milliseconds, and its peak memory:`,
+      rows: cells,
+    },
     targets: every('Time lost to warming up', delays, { max: 50 }, (value) => `${digits(value)} ms`),
   };
 }
