@@ -68,7 +68,7 @@ function copyCost(rows: Row[], kernlet: Entrant, rivals: Rival[]): Section {
     };
   };
   const caption =
-    'Milliseconds beside one copy in and one out, with no library. No plain call can lead by more than they do:';
+    "Milliseconds (a convolution's as a module) beside one copy in and one out, which cap a plain call's lead:";
   return { table: { caption, rows: rows.map(cells) }, targets: [] };
 }
 
@@ -118,7 +118,7 @@ async function firstCalls(rows: Row[], kernlet: Entrant, isolated: Entrant): Pro
       Workload: workload.name,
       ...Object.fromEntries(calls.slice(0, 3).map((ms, index) => [`Call ${index + 1}`, digits(ms)])),
       Steady: digits(steady),
-      'First call within 1.5×': settled < 0 ? '–' : String(settled + 1),
+      'Calls to get within 1.5×': settled < 0 ? '–' : String(settled + 1),
       'Lost until then': digits(lost),
       'Heap, MiB': mebibytes(peakBytes),
       'Operands, MiB': mebibytes(work(workload).bytes),

@@ -105,4 +105,5 @@ export function publish(name: string, options: Options, findings: Findings): voi
   mkdirSync(cachePath('results'), { recursive: true });
   writeFileSync(file, JSON.stringify(report, null, 1));
   console.log(`\n${markdown(report)}\n\nSaved ${file}`);
+  if (options.quick) console.log('A quick run is too noisy to judge the targets by.');
 }

@@ -57,7 +57,10 @@ export function threadScaling(
   });
   const computeBound = matching(rows, /^(deconv-(?!depthwise)|grid-bicubic|poisson-full)/);
   return {
-    table: { caption: 'Threads, in milliseconds a call:', rows: rows.map(cells) },
+    table: {
+      caption: 'Threads, in milliseconds a call, and the speed-up of the best batches and of the medians:',
+      rows: rows.map(cells),
+    },
     targets: [
       ...every('Threads on compute-bound workloads', figures(computeBound, speedUp), { min: 1.7 }),
       ...every('Threads make no call slower, within noise', figures(rows, speedUp), { min: 0.9 }),
