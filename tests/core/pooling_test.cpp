@@ -57,7 +57,7 @@ TEST(AdaptiveMaxPool2d, WholePlanes) {
 }
 
 // WebAssembly compares whole planes as integers, until it meets a negative maximum.
-TEST(AdaptiveMaxPool2d, WholePlanesWithOneOddCellOrOneNegativePlane) {
+TEST(AdaptiveMaxPool2d, WholePlanesWithOneOddCellAndOneNegativePlane) {
   constexpr int64_t kPlanes = 12, kCells = 39;
   // The NaN nearest to each infinity and furthest from it, the infinities, the zeros and the numbers beside them.
   constexpr std::uint32_t kOdd[] = {0x7F800001, 0x7FFFFFFF, 0x7F800000, 0, 1};

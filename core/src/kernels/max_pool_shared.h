@@ -3,8 +3,8 @@
 #include "kernels/intrinsics.h"
 #include "kernels/max_pool.h"
 
-// Except when halving, NaN is found by summing the inputs beside taking their maximum: the adders are idle, and a
-// false alarm from infinities of both signs only costs time.
+// These kernels report NaN through a sum, mostly of the inputs themselves, taken beside their maximum. A false alarm
+// from infinities of both signs only costs time.
 namespace kernlet::kernels::KERNLET_TARGET {
 
 KERNLET_INLINE void store_indices(std::int64_t* target, Ints indices) {
