@@ -112,7 +112,7 @@ void fetch_pixels(const SampleBlock& block, const float* plane, bool has_next, c
                   const Footprints& found) {
   constexpr ptrdiff_t kLine = 16;
   const int taps = found.taps_per_point;
-  fetch_ahead(block, plane, points.vectors(), [&](int v) { return found.taps[v * taps].offsets[0]; });
+  LaterPixels(block, points.vectors(), [&](int v) { return found.taps[v * taps].offsets[0]; }).fetch_from(plane, 1, 0);
   if (!has_next || block.drift != 0) return;
   const float* const next = plane + block.input_plane;
   if (block.input_plane <= kLine * block.points) {
@@ -279,7 +279,7 @@ bool sample_gradient(const SampleGradientBlock& block) {
   const SampleBlock& forward = block.forward;
   Points points(forward);
   // The slope jumps at each pixel, so the side that a point falls on matters as it does for nearest.
-  if (!points.locate(forward, true)) return false;
+  if (!points.locate(forward, Rounding::kExact)) return false;
   Footprints found;
   if (forward.axes == 3) {
     (block.taps == 1 ? find_footprints<1, 3> : find_footprints<2, 3>)(forward, points, found);

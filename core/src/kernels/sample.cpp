@@ -9,7 +9,7 @@ KERNLET_INLINE Floats last_pixel(const SampleBlock& block, int axis) {
 
 bool nearest(const SampleBlock& block) {
   Points points(block);
-  if (!points.locate(block, true)) return false;
+  if (!points.locate(block, Rounding::kSameNearest)) return false;
   points.pad(block);
 
   const int vectors = points.vectors();
@@ -39,18 +39,21 @@ bool nearest(const SampleBlock& block) {
     prefetch(block.grid, 2 * (block.points + v * kLanes));
   }
 
+  const LaterPixels later(block, kPrefetchesAmongLoads ? 0 : vectors, [&](int v) { return offsets[v * kLanes]; });
   const int count = block.points;
   const ptrdiff_t drift = block.drift;
   for (ptrdiff_t channel = 0; channel < block.channels; ++channel) {
     const float* const input = block.input + channel * block.input_plane;
     float* const output = block.output + channel * block.output_plane;
-    if constexpr (!kPrefetchesAmongLoads)
-      fetch_ahead(block, input, vectors, [&](int v) { return offsets[v * kLanes]; });
-    for (int v = 0; v < vectors; ++v) {
-      prefetch(output, count + v * kLanes);
-      for (int lane = 0; lane < kLanes; lane += 4) prefetch(input, offsets[v * kLanes + lane] + drift);
-      store(output + lesser(v * kLanes, count - kLanes), gather(input, offsets + v * kLanes) & inside[v]);
-    }
+    if constexpr (!kPrefetchesAmongLoads) later.fetch_from(input, 1, 0);
+    const std::int32_t* offset = offsets;
+    const Floats* mask = inside;
+    for_each_vector(count, [&](ptrdiff_t point) __attribute__((always_inline)) {
+      prefetch(output, count + point);
+      for (int lane = 0; lane < kLanes; lane += 4) prefetch(input, offset[lane] + drift);
+      store(output + point, gather(input, offset) & *mask++);
+      offset += kLanes;
+    });
   }
   return true;
 }
@@ -136,89 +139,81 @@ void find_corners(const SampleBlock& block, const Points& points, int layer, Sli
   }
 }
 
-/// Some channels of a block, to be blended together.
-struct Channels {
-  const float* input;
-  float* output;
-  ptrdiff_t count;
-  ptrdiff_t input_plane;
-  ptrdiff_t output_plane;
-  ptrdiff_t row_below;
-  ptrdiff_t drift;
+struct Pixels {
+  FloatsPair top;
+  FloatsPair bottom;
 };
 
-/// Calls `finish(output, corner values)` in each channel, for one vector of points.
-template <class Finish>
-KERNLET_INLINE void for_each_channel(const Channels& channels, const Corners& corners, ptrdiff_t start,
-                                     const Finish& finish) {
-  const float* input = channels.input;
-  float* output = channels.output + start;
-  for (ptrdiff_t left = channels.count;; input += channels.input_plane, output += channels.output_plane) {
-    prefetch(input, corners.offsets[0] + channels.drift);
-    finish(output, load_pairs(input, corners.offsets), load_pairs(input + channels.row_below, corners.offsets));
-    if (--left == 0) return;
-  }
-}
-
-KERNLET_INLINE Floats blend(FloatsPair top, FloatsPair bottom, const Corners& corners) {
-  return xsimd::fma(top.second, corners.weights[1], top.first * corners.weights[0]) +
-         xsimd::fma(bottom.second, corners.weights[3], bottom.first * corners.weights[2]);
+KERNLET_INLINE Floats blend(const Pixels& pixels, const Corners& corners) {
+  return xsimd::fma(pixels.top.second, corners.weights[1], pixels.top.first * corners.weights[0]) +
+         xsimd::fma(pixels.bottom.second, corners.weights[3], pixels.bottom.first * corners.weights[2]);
 }
 
 /// `accumulate` is only for volumes, all of whose vectors count as at an edge.
 void blend_corners(const SampleBlock& block, const Points& points, const Slice& slice, ptrdiff_t first_channel,
-                   bool accumulate) {
-  const Channels channels{
-      .input = block.input + first_channel * block.input_plane,
-      .output = block.output + first_channel * block.output_plane,
-      .count = lesser(kChannelsAtOnce, block.channels - first_channel),
-      .input_plane = block.input_plane,
-      .output_plane = block.output_plane,
-      .row_below = block.sizes[1] > 1 ? block.sizes[0] : 0,
-      .drift = block.drift,
+                   ptrdiff_t channels, bool accumulate) {
+  const ptrdiff_t input_plane = block.input_plane;
+  const ptrdiff_t output_plane = block.output_plane;
+  const float* const first_input = block.input + first_channel * input_plane;
+  float* const first_output = block.output + first_channel * output_plane;
+  const ptrdiff_t row_below = block.sizes[1] > 1 ? block.sizes[0] : 0;
+  const ptrdiff_t drift = block.drift;
+  const auto pixels_of = [&](ptrdiff_t channel, const Corners& corners) __attribute__((always_inline)) {
+    const float* const input = first_input + channel * input_plane;
+    prefetch(input, corners.offsets[0] + drift);
+    return Pixels{load_pairs(input, corners.offsets), load_pairs(input + row_below, corners.offsets)};
   };
-  const int vectors = points.vectors();
-  for (ptrdiff_t channel = 0; !kPrefetchesAmongLoads && channel < channels.count; ++channel) {
-    fetch_ahead(block, channels.input + channel * channels.input_plane, vectors,
-                [&](int v) { return slice.corners[v].offsets[0]; });
-  }
+
   // Inside and at an edge in loops of their own, which leaves the usual one enough registers.
+  const int vectors = points.vectors();
   const ptrdiff_t last_start = points.start(vectors - 1);
   for (int v = 0; v < vectors; ++v) {
     prefetch(block.grid, 2 * (block.points + v * kLanes));
     if (slice.at_edge[v]) continue;
     const Corners corners = slice.corners[v];
-    for_each_channel(
-        channels, corners, lesser<ptrdiff_t>(v * kLanes, last_start),
-        [&](float* output, FloatsPair top, FloatsPair bottom) { store(output, blend(top, bottom, corners)); });
+    float* const output = first_output + lesser<ptrdiff_t>(v * kLanes, last_start);
+    KERNLET_UNROLL
+    for (int channel = 0; channel < kChannelsAtOnce; ++channel) {
+      store(output + channel * output_plane, blend(pixels_of(channel, corners), corners));
+      if (channel + 1 == channels) break;
+    }
   }
   for (int v = 0; v < vectors && slice.meets_edge; ++v) {
     if (!slice.at_edge[v]) continue;
     const Corners corners = slice.corners[v];
     const Floats* const used = slice.used[v];
     const ptrdiff_t start = points.start(v);
-    for_each_channel(channels, corners, start, [&](float* output, FloatsPair top, FloatsPair bottom) {
-      Floats sum = blend({top.first & used[0], top.second & used[1]}, {bottom.first & used[2], bottom.second & used[3]},
-                         corners);
+    KERNLET_NO_UNROLL
+    for (ptrdiff_t channel = 0; channel < channels; ++channel) {
+      const auto [top, bottom] = pixels_of(channel, corners);
+      Floats sum = blend(
+          {{top.first & used[0], top.second & used[1]}, {bottom.first & used[2], bottom.second & used[3]}}, corners);
+      float* const output = first_output + channel * output_plane + start;
       if (accumulate) {
         // Lanes that overlap the vector before already hold their whole sum.
         const Floats fresh_from(static_cast<float>(v * kLanes - start));
         sum = load(output) + (sum & ones_where(xsimd::to_float(lane_numbers()) >= fresh_from));
       }
       store(output, sum);
-    });
+    }
   }
 }
 
 bool bilinear(const SampleBlock& block) {
   Points points(block);
-  if (!points.locate(block, false)) return false;
+  if (!points.locate(block, Rounding::kLoose)) return false;
   points.pad(block);
   Slice slice;
   for (int layer = 0; layer < lesser(block.sizes[2], 2); ++layer) {
     find_corners(block, points, layer, slice);
+    const LaterPixels later(block, kPrefetchesAmongLoads ? 0 : points.vectors(),
+                            [&](int v) { return slice.corners[v].offsets[0]; });
     for (ptrdiff_t channel = 0; channel < block.channels; channel += kChannelsAtOnce) {
-      blend_corners(block, points, slice, channel, layer > 0);
+      const float* const input = block.input + channel * block.input_plane;
+      const ptrdiff_t channels = lesser(kChannelsAtOnce, block.channels - channel);
+      later.fetch_from(input, channels, block.input_plane);
+      if (block.covers_planes) fetch_in_order(input, channels * block.input_plane);
+      blend_corners(block, points, slice, channel, channels, layer > 0);
     }
   }
   return true;

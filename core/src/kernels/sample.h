@@ -29,6 +29,8 @@ struct SampleBlock {
   bool align_corners;
   /// About how far from a point's pixels those of a point some rows later are; 0 if it is not worth fetching them.
   std::int32_t drift = 0;
+  /// Whether the points may be strewn over most of the input's cache lines, which are quicker to fetch in order.
+  bool covers_planes = false;
 };
 
 /// One row of an image's affine grid, of at least kFewestSamplePoints.

@@ -25,6 +25,23 @@ struct Patches {
   bool at_edge[Points::kMostVectors];
 };
 
+/// Whether four taps are `step` apart, either way.
+KERNLET_INLINE Ints::batch_bool_type are_neighbours(const Ints* taps, Ints step) {
+  const Ints first = taps[1] - taps[0];
+  return (xsimd::abs(first) == step) & (taps[2] - taps[1] == first) & (taps[3] - taps[2] == first);
+}
+
+/// Returns the least of four neighbouring taps, and puts their weights in rising order.
+KERNLET_INLINE Ints put_in_order(const Ints* taps, Floats* weights) {
+  const Mask falls = xsimd::batch_bool_cast<float>(taps[3] < taps[0]);
+  for (int tap = 0; tap < 2; ++tap) {
+    const Floats own = weights[tap];
+    weights[tap] = xsimd::select(falls, weights[3 - tap], own);
+    weights[3 - tap] = xsimd::select(falls, own, weights[3 - tap]);
+  }
+  return xsimd::min(taps[0], taps[3]);
+}
+
 void find_patches(const SampleBlock& block, const Points& points, Patches& found) {
   const Floats one = constant<1.0F>();
   const Padder pad_x(block, 0);
@@ -51,6 +68,11 @@ void find_patches(const SampleBlock& block, const Points& points, Patches& found
       };
       edge.columns[tap] = place(pad_x, x, edge.column_used[tap]);
       edge.rows[tap] = place(pad_y, y, edge.row_used[tap]) * width;
+    }
+    // Away from the folds, a reflected patch is a whole one too.
+    if (xsimd::all(are_neighbours(edge.columns, Ints(1)) & are_neighbours(edge.rows, width))) {
+      found.at_edge[v] = false;
+      store(patch.offsets, put_in_order(edge.columns, patch.across) + put_in_order(edge.rows, patch.down));
     }
   }
 }
@@ -79,10 +101,6 @@ void blend_patches(const SampleBlock& block, const Points& points, const Patches
   const ptrdiff_t output_plane = block.output_plane;
   const ptrdiff_t width = block.sizes[0];
   const float* const first_input = block.input + first_channel * input_plane;
-  for (ptrdiff_t channel = 0; channel < channels; ++channel) {
-    fetch_ahead(block, first_input + channel * input_plane, points.vectors(),
-                [&](int v) { return found.at_edge[v] ? 0 : found.patches[v].offsets[0] + 2 * block.sizes[0]; });
-  }
   for (int v = 0, count = points.vectors(); v < count; ++v) {
     const Patch& patch = found.patches[v];
     float* const output = block.output + first_channel * output_plane + points.start(v);
@@ -121,10 +139,15 @@ void blend_patches(const SampleBlock& block, const Points& points, const Patches
 
 bool bicubic(const SampleBlock& block) {
   Points points(block);
-  points.locate(block, false);
+  points.locate(block, Rounding::kLoose);
   Patches found;
   find_patches(block, points, found);
+  const LaterPixels later(block, points.vectors(), [&](int v) {
+    return found.at_edge[v] ? 0 : found.patches[v].offsets[0] + 2 * block.sizes[0];
+  });
   for (ptrdiff_t channel = 0; channel < block.channels; channel += kChannelsAtOnce) {
+    later.fetch_from(block.input + channel * block.input_plane, lesser(kChannelsAtOnce, block.channels - channel),
+                     block.input_plane);
     blend_patches(block, points, found, channel);
   }
   return true;

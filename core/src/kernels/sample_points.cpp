@@ -2,7 +2,7 @@
 
 namespace kernlet::kernels::KERNLET_TARGET {
 
-bool Points::locate(const SampleBlock& block, bool exact) {
+bool Points::locate(const SampleBlock& block, Rounding rounding) {
   const float shift = block.align_corners ? 0.0F : -0.5F;
   const auto scale = [&](int axis) {
     return static_cast<float>(block.sizes[axis] - (block.align_corners ? 1 : 0)) / 2;
@@ -10,16 +10,31 @@ bool Points::locate(const SampleBlock& block, bool exact) {
   const float* const grid = block.grid;
 
   if (block.axes == 2) {
-    const float scales[] = {scale(0), scale(1)};
-    const auto to_pixels = [&](Floats coordinate, int axis) {
-      const Floats moved = coordinate + constant<1.0F>();
-      return exact && !kFusesMultiplyAdd ? exact_multiply_add(moved, Floats(scales[axis]), Floats(shift))
-                                         : xsimd::fma(moved, Floats(scales[axis]), Floats(shift));
+    const Floats scales[] = {Floats(scale(0)), Floats(scale(1))};
+    const Floats shifts(shift);
+    const Floats one = constant<1.0F>();
+    const auto locate_all = [&](const auto& needs_exact) __attribute__((always_inline)) {
+      ptrdiff_t vector = 0;
+      for_each_vector(block.points, [&](ptrdiff_t point) __attribute__((always_inline)) {
+        const auto [across, down] = deinterleave(load(grid + 2 * point), load(grid + 2 * point + kLanes));
+        Floats x = xsimd::fma(across + one, scales[0], shifts);
+        Floats y = xsimd::fma(down + one, scales[1], shifts);
+        if (needs_exact(x, y)) [[unlikely]] {
+          x = exact_multiply_add(across + one, scales[0], shifts);
+          y = exact_multiply_add(down + one, scales[1], shifts);
+        }
+        pixels_[0][vector] = x;
+        pixels_[1][vector++] = y;
+      });
     };
-    for (int v = 0, count = vectors_; v < count; ++v) {
-      const auto [x, y] = deinterleave(load(grid + 2 * start(v)), load(grid + 2 * start(v) + kLanes));
-      pixels_[0][v] = to_pixels(x, 0);
-      pixels_[1][v] = to_pixels(y, 1);
+    if (kFusesMultiplyAdd || rounding == Rounding::kLoose || block.align_corners) {
+      locate_all([](Floats, Floats) { return false; });
+    } else {
+      // Taking a half from the rounded product is exact, and the fused result differs only if it lies among finer
+      // floats than the product, just below a power of two. Of those, only 0.5 has two nearest pixels at stake.
+      const Floats half = constant<0.5F>();
+      const bool always = rounding == Rounding::kExact || block.padding == SamplePadding::kReflection;
+      locate_all([&](Floats x, Floats y) { return always || xsimd::any((x == half) | (y == half)); });
     }
     return true;
   }
@@ -36,6 +51,17 @@ bool Points::locate(const SampleBlock& block, bool exact) {
     }
   }
   return xsimd::all(tame);
+}
+
+void LaterPixels::fetch_from(const float* plane, ptrdiff_t planes, ptrdiff_t plane_step) const {
+  const std::uint32_t* const end = offsets_ + (count_ & -4);
+  for (; planes > 0; --planes, plane += plane_step) {
+    KERNLET_NO_UNROLL
+    for (const std::uint32_t* offset = offsets_; offset != end; offset += 4) {
+      KERNLET_UNROLL
+      for (int i = 0; i < 4; ++i) fetch(plane + offset[i]);
+    }
+  }
 }
 
 void Points::pad(const SampleBlock& block) {

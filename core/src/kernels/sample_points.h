@@ -30,6 +30,9 @@ struct Padder {
   Floats period;
 };
 
+/// How closely a target with no fused multiply-add must follow PyTorch, which uses one to find a pixel.
+enum class Rounding : std::uint8_t { kLoose, kSameNearest, kExact };
+
 /// A block's points in pixels, a vector for each `kLanes` of them. The last vector may overlap the one before it.
 class Points {
  public:
@@ -38,8 +41,7 @@ class Points {
   KERNLET_INLINE explicit Points(const SampleBlock& block)
       : vectors_((block.points + kLanes - 1) / kLanes), last_start_(block.points - kLanes) {}
 
-  /// `exact` rounds as PyTorch does even without a fused multiply-add, which only nearest's ties can tell.
-  bool locate(const SampleBlock& block, bool exact);
+  bool locate(const SampleBlock& block, Rounding rounding);
   void pad(const SampleBlock& block);
 
   KERNLET_INLINE int vectors() const { return vectors_; }
@@ -69,17 +71,28 @@ KERNLET_INLINE void cubic_weights(Floats t, Floats* weights) {
 }
 
 /// A grid that crosses the input's rows meets new cache lines in an order that no hardware prefetcher follows.
-/// This asks for the pixels that later rows of the grid will need, many at a time. `offset_of(vector)` is any of the
-/// vector's offsets.
-template <class OffsetOf>
-KERNLET_INLINE void fetch_ahead(const SampleBlock& block, const float* plane, int vectors, const OffsetOf& offset_of) {
-  if (block.drift == 0) return;
-  const auto size = static_cast<std::uint32_t>(block.input_plane);
-  const auto drift = static_cast<std::uint32_t>(block.drift);
-  for (int v = 0; v < vectors; v += 8 / kLanes) {
-    if (const std::uint32_t later = offset_of(v) + drift; later < size) fetch(plane + later);
+/// These are pixels that later rows of the grid will need, one for every eight points.
+class LaterPixels {
+ public:
+  /// `offset_of(vector)` is any of the vector's offsets.
+  template <class OffsetOf>
+  KERNLET_INLINE LaterPixels(const SampleBlock& block, int vectors, const OffsetOf& offset_of) {
+    if (block.drift == 0) return;
+    const auto last = static_cast<std::uint32_t>(block.input_plane - 1);
+    const auto drift = static_cast<std::uint32_t>(block.drift);
+    int count = 0;
+    KERNLET_NO_UNROLL
+    for (int v = 0; v < vectors; v += 8 / kLanes) offsets_[count++] = lesser(offset_of(v) + drift, last);
+    count_ = count;
   }
-}
+
+  /// Does little else, so that many cache lines are on their way at a time.
+  void fetch_from(const float* plane, ptrdiff_t planes, ptrdiff_t plane_step) const;
+
+ private:
+  int count_ = 0;
+  std::uint32_t offsets_[kMostSamplePoints / 8];
+};
 
 /// A true prefetch does not hold up later instructions, and does better among the loads than in a burst before them.
 #ifdef KERNLET_TARGET_SIMD128

@@ -1,5 +1,7 @@
 #include "ops/grid_sample.h"
 
+#include <optional>
+
 #include "runtime/instruction_set.h"
 #include "runtime/parallel.h"
 
@@ -56,17 +58,17 @@ void sample_plainly(const Sampling& sampling, const Part<T>& part) {
   }
 }
 
-/// See kernels::SampleBlock::drift. `first` counts the points before the part.
-std::int32_t drift_of(const Sampling& sampling, const float* grid, std::int64_t first) {
+/// See kernels::SampleBlock::drift. `first` counts the points before the part. Nothing if the grid jumps about, or may.
+std::optional<std::int32_t> drift_of(const Sampling& sampling, const float* grid, std::int64_t first) {
   constexpr std::int64_t kRowsAhead = 4;
   constexpr std::int64_t kFitsCache = 64 << 10;
+  if (sampling.axes != 2 || sampling.channels * sampling.input_plane() < kFitsCache) return 0;
   // Measured from the rows before, which are still in the cache.
   const std::int64_t back = kRowsAhead * sampling.output_shape.back();
-  if (sampling.axes != 2 || sampling.input_plane() < kFitsCache || first < back) return 0;
+  if (first < back) return std::nullopt;
   const float across = (grid[0] - grid[-2 * back]) * sampling.axis<float>(0).scale();
   const float down = (grid[1] - grid[1 - 2 * back]) * sampling.axis<float>(1).scale();
-  // A grid that jumps about has no drift.
-  if (!(std::abs(across) + std::abs(down) < 16 * kRowsAhead)) return 0;
+  if (!(std::abs(across) + std::abs(down) < 16 * kRowsAhead)) return std::nullopt;
   return static_cast<std::int32_t>(static_cast<std::int64_t>(down) * sampling.sizes[0] +
                                    static_cast<std::int64_t>(across));
 }
@@ -116,6 +118,8 @@ bool ops::suits_kernels(const Sampling& sampling) {
 
 kernels::SampleBlock ops::sample_block(const Sampling& sampling, const float* input, const float* grid,
                                        std::int64_t first, std::int64_t points, std::int64_t channels) {
+  constexpr std::int64_t kPixelsPerLine = 16;
+  const std::optional<std::int32_t> drift = drift_of(sampling, grid, first);
   const PaddingMode padding = sampling.options.padding_mode();
   const auto side = [&](int axis) { return static_cast<std::int32_t>(sampling.sizes[axis]); };
   return {
@@ -132,7 +136,8 @@ kernels::SampleBlock ops::sample_block(const Sampling& sampling, const float* in
                  : padding == kBorder ? kernels::SamplePadding::kBorder
                                       : kernels::SamplePadding::kReflection,
       .align_corners = sampling.options.align_corners(),
-      .drift = drift_of(sampling, grid, first),
+      .drift = drift.value_or(0),
+      .covers_planes = !drift && sampling.input_plane() <= kPixelsPerLine * points,
   };
 }
 
