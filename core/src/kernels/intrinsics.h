@@ -103,7 +103,14 @@ inline constexpr bool kHasLookUp = true;
 
 KERNLET_INLINE Floats keep_max(Floats best, Floats v) { return wasm_f32x4_pmax(best, v); }
 KERNLET_INLINE Floats keep_min(Floats best, Floats v) { return wasm_f32x4_pmin(best, v); }
-KERNLET_INLINE Bytes look_up(Bytes table, Bytes indices) { return wasm_i8x16_swizzle(table, indices); }
+KERNLET_INLINE Bytes look_up(Bytes table, Bytes indices) {
+#ifdef __wasm_relaxed_simd__
+  // V8 guards the plain one against indices above 15, in two more instructions.
+  return wasm_i8x16_relaxed_swizzle(table, indices);
+#else
+  return wasm_i8x16_swizzle(table, indices);
+#endif
+}
 
 #endif
 #endif
@@ -124,13 +131,13 @@ KERNLET_INLINE const float* in_register(const float* address) {
   return address;
 }
 
-#ifdef KERNLET_TARGET_SIMD128
-/// Stops Clang from moving a value's arithmetic down to its use, which would keep its operands alive.
+/// Stops Clang from moving a value's arithmetic down to its use, which in WebAssembly would keep its operands alive.
 KERNLET_INLINE Floats in_order(Floats::register_type values) {
+#ifdef KERNLET_TARGET_SIMD128
   asm volatile("" : "+r"(values));
+#endif
   return values;
 }
-#endif
 
 /// NaN becomes `low`.
 KERNLET_INLINE Floats clamp(Floats values, Floats low, Floats high) { return keep_min(high, keep_max(low, values)); }

@@ -6,141 +6,167 @@ namespace {
 // Narrow windows of any size take three steps: the maximum down each output row's input rows; a transposition, so
 // that a vector holds one column of kLanes output rows; and the maximum across each window's columns.
 
-/// For each input column, its maximum and that maximum's index, for kLanes output rows.
-struct Columns {
-  float* maxima;
-  /// Holds the bits of integers.
-  float* indices;
+/// Scratch holds squares of kLanes vectors: for each kLanes input columns their maxima, then any indices of those.
+constexpr ptrdiff_t kSquare = kLanes * kLanes;
+template <bool Indexed>
+constexpr ptrdiff_t kScratchPerColumn = (Indexed ? 2 : 1) * kLanes;
+
+/// The input rows of one output row.
+struct InputRows {
+  const float* first;
+  const float* last;
+  ptrdiff_t step;
+  ptrdiff_t first_cell;
+  /// How far on the next output row's are.
+  ptrdiff_t ahead;
 };
 
-/// Returns the sum of what it read.
+/// Pools `Vectors` vectors from `column` on into `target`. What it reads is added to `sum`.
 template <bool Indexed, int Vectors, class Load>
-KERNLET_INLINE Floats pool_down(const NarrowWindows& job, int row, ptrdiff_t column, Columns target, const Load& read) {
-  const ptrdiff_t width = job.width;
-  const ptrdiff_t first_cell = job.rows[row].begin * width + job.first_column + column;
-  const float* source = job.planes[row] + first_cell;
+KERNLET_INLINE void pool_down(const InputRows& rows, ptrdiff_t column, float* target, Floats& sum, const Load& read) {
+  const float* source = rows.first + column;
+  const float* const last = rows.last + column;
   Floats best[Vectors];
   Ints steps[Vectors];
-  Floats sum(0.0F);
+  Floats total;
   KERNLET_UNROLL
   for (int i = 0; i < Vectors; ++i) {
     best[i] = read(source + i * kLanes);
     steps[i] = Ints(0);
-    sum += best[i];
+    total = i == 0 ? best[i] : total + best[i];
   }
+  sum += total;
   Ints step(0);
-  const ptrdiff_t next_row = (job.rows[row].end - job.rows[row].begin) * width;
-  const int row_step = job.row_step;
-  for (int more = job.rows[row].end - job.rows[row].begin - row_step; more > 0; more -= row_step) {
-    source += width * row_step;
-    step += Ints(static_cast<std::int32_t>(width * row_step));
-    Floats row_sum;
+  while (source != last) {
+    source += rows.step;
+    step += Ints(static_cast<std::int32_t>(rows.step));
     KERNLET_UNROLL
     for (int i = 0; i < Vectors; ++i) {
-      if (i % 2 == 0) prefetch(source + i * kLanes, next_row);
+      if (i % 2 == 0) prefetch(source + i * kLanes, rows.ahead);
       const Floats v = read(source + i * kLanes);
-      if constexpr (Indexed) steps[i] = advance(steps[i], v > best[i], step);
-      best[i] = keep_max(best[i], v);
-      row_sum = i == 0 ? v : row_sum + v;
+      if constexpr (Indexed) steps[i] = bits_of(in_order(from_bits(advance(steps[i], v > best[i], step))));
+      best[i] = in_order(keep_max(best[i], v));
+      total = i == 0 ? v : in_order(total + v);
     }
-    sum += row_sum;
+    sum += total;
   }
+  Ints cells = lane_numbers() + Ints(static_cast<std::int32_t>(rows.first_cell + column));
+  target += column * kScratchPerColumn<Indexed>;
   KERNLET_UNROLL
-  for (int i = 0; i < Vectors; ++i) {
-    const ptrdiff_t slot = (column + i * kLanes + row % kLanes) * kLanes;
-    store(target.maxima + slot, best[i]);
+  for (int i = 0; i < Vectors; ++i, target += kLanes * kScratchPerColumn<Indexed>) {
+    store(target, best[i]);
     if constexpr (Indexed) {
-      const Ints cells = lane_numbers() + Ints(static_cast<std::int32_t>(first_cell + i * kLanes));
-      store(target.indices + slot, from_bits(steps[i] + cells));
+      store(target + kSquare, from_bits(steps[i] + cells));
+      cells += int_constant<kLanes>();
     }
   }
-  return sum;
 }
 
 /// Returns whether the row may have a NaN.
 template <bool Indexed>
-bool pool_row_down(const NarrowWindows& job, int row, Columns target) {
+bool pool_row_down(const NarrowWindows& job, int row, float* target) {
+  constexpr int kVectors = Indexed ? 4 : 32 / kLanes;
   const auto whole = [](const float* source) { return load(source); };
   const ptrdiff_t span = job.span;
+  const CellRange down = job.rows[row];
+  const ptrdiff_t first_cell = down.begin * job.width + job.first_column;
+  const ptrdiff_t more_rows = job.row_step == 1 ? down.end - 1 - down.begin : (down.end - 1 - down.begin) / job.row_step;
+  const ptrdiff_t step = job.width * job.row_step;
+  const float* const first = job.planes[row] + first_cell;
+  const InputRows rows{first, first + more_rows * step, step, first_cell, (down.end - down.begin) * job.width};
   // The last vector runs on into the next row, but must not run out of the tensor.
-  const ptrdiff_t readable = job.input_end - job.planes[row] - (job.rows[row].end - 1) * job.width - job.first_column;
+  const ptrdiff_t readable = job.input_end - rows.last;
   Floats sum(0.0F);
   ptrdiff_t column = 0;
-  for (; column + 4 * kLanes <= span; column += 4 * kLanes)
-    sum += pool_down<Indexed, 4>(job, row, column, target, whole);
-  for (; column < span && column + kLanes <= readable; column += kLanes) {
-    sum += pool_down<Indexed, 1>(job, row, column, target, whole);
+  for (; column + kVectors * kLanes <= span; column += kVectors * kLanes)
+    pool_down<Indexed, kVectors>(rows, column, target, sum, whole);
+  if (kVectors > 4 && column + 4 * kLanes <= span) {
+    pool_down<Indexed, 4>(rows, column, target, sum, whole);
+    column += 4 * kLanes;
   }
-  if (column < span) {
-    sum +=
-        pool_down<Indexed, 1>(job, row, column, target, [&](const float* s) { return load_first(s, span - column); });
-  }
+  for (; column < span && column + kLanes <= readable; column += kLanes)
+    pool_down<Indexed, 1>(rows, column, target, sum, whole);
+  if (column < span)
+    pool_down<Indexed, 1>(rows, column, target, sum, [&](const float* s) { return load_first(s, span - column); });
   return has_nan(sum);
 }
 
+/// Leaves each column's maxima in a vector, followed by one of any indices. Returns whether a maximum is -0.
 template <bool Indexed>
-KERNLET_INLINE void pool_across(Columns columns, CellRange window, int step, float* value, float* index) {
-  Floats best = load(columns.maxima + window.begin * kLanes);
-  Ints first = Indexed ? bits_of(load(columns.indices + window.begin * kLanes)) : Ints(0);
-  for (ptrdiff_t column = window.begin + step; column < window.end; column += step) {
-    const Floats v = load(columns.maxima + column * kLanes);
-    if constexpr (Indexed) {
-      const Ints at = bits_of(load(columns.indices + column * kLanes));
-      const Mask wins = (v > best) | ((v == best) & xsimd::batch_bool_cast<float>(at < first));
-      best = xsimd::select(wins, v, best);
-      first = xsimd::select(xsimd::batch_bool_cast<std::int32_t>(wins), at, first);
-    } else {
-      best = keep_max(best, v);
+KERNLET_INLINE bool transpose_squares(float* square, ptrdiff_t span) {
+  // A negative zero is the least of all floats when read as an integer.
+  Ints least(0);
+  for (ptrdiff_t column = 0; column < span; column += kLanes, square += kLanes * kScratchPerColumn<Indexed>) {
+    Floats maxima[kLanes];
+    Floats indices[kLanes];
+    transpose(square, maxima);
+    if constexpr (Indexed) transpose(square + kSquare, indices);
+    KERNLET_UNROLL
+    for (int i = 0; i < kLanes; ++i) {
+      least = xsimd::min(least, bits_of(maxima[i]));
+      store(square + i * kScratchPerColumn<Indexed>, maxima[i]);
+      if constexpr (Indexed) store(square + i * kScratchPerColumn<Indexed> + kLanes, indices[i]);
     }
   }
+  return xsimd::any(least == Ints(INT32_MIN));
+}
+
+/// Of two zeros, `value` may get either.
+template <bool Indexed>
+KERNLET_INLINE void pool_across(const float* columns, CellRange window, int step, float* value, float* index) {
+  const auto unless = [](Floats lost, Floats at) { return xsimd::bitwise_cast<std::uint32_t>(at | lost); };
+  ptrdiff_t column = window.begin * kScratchPerColumn<Indexed>;
+  const ptrdiff_t end = window.end * kScratchPerColumn<Indexed>;
+  Floats best = load(columns + column);
+  Floats first = Indexed ? load(columns + column + kLanes) : best;
+  while ((column += step * kScratchPerColumn<Indexed>) < end) {
+    const Floats v = load(columns + column);
+    if constexpr (Indexed) {
+      const Floats at = load(columns + column + kLanes);
+      first = xsimd::bitwise_cast<float>(xsimd::min(unless(in_order(ones_where(best < v)), first), unless(ones_where(v < best), at)));
+    }
+    best = keep_max(best, v);
+  }
   store(value, best);
-  if constexpr (Indexed) store(index, from_bits(first));
+  if constexpr (Indexed) store(index, first);
 }
 
 template <bool Indexed>
 unsigned pool_lanes(const NarrowWindows& job, int first_row, int rows) {
   const ptrdiff_t span = job.span;
-  const Columns columns{job.scratch, job.scratch + (span + kLanes) * kLanes};
+  float* const scratch = job.scratch;
   unsigned suspect = 0;
+  KERNLET_NO_UNROLL
   for (int lane = 0; lane < kLanes; ++lane) {
+    float* const target = scratch + lane * kLanes;
     if (lane < rows) {
-      suspect |= static_cast<unsigned>(pool_row_down<Indexed>(job, first_row + lane, columns)) << (first_row + lane);
+      suspect |= static_cast<unsigned>(pool_row_down<Indexed>(job, first_row + lane, target)) << (first_row + lane);
     } else {
-      for (ptrdiff_t column = 0; column < span; column += kLanes) {
-        store(columns.maxima + (column + lane) * kLanes, Floats(0.0F));
-        store(columns.indices + (column + lane) * kLanes, Floats(0.0F));
-      }
+      for (ptrdiff_t square = 0; square < (span + kLanes - 1) / kLanes * (Indexed ? 2 : 1); ++square)
+        store(target + square * kSquare, Floats(0.0F));
     }
   }
 
-  // A negative zero is the least of all floats when read as an integer.
-  Ints least(0);
-  for (ptrdiff_t column = 0; column < span; column += kLanes) {
-    transpose_in_place(columns.maxima + column * kLanes);
-    if constexpr (Indexed) {
-      transpose_in_place(columns.indices + column * kLanes);
-    } else {
-      KERNLET_UNROLL
-      for (int i = 0; i < kLanes; ++i) least = xsimd::min(least, bits_of(load(columns.maxima + (column + i) * kLanes)));
-    }
-  }
+  // Which of two zeros comes first can only be told from their indices.
+  const bool has_signed_zeros = transpose_squares<Indexed>(scratch, span);
   if constexpr (!Indexed) {
-    // Which of two zeros comes first can only be told from their indices.
-    if (xsimd::any(least == Ints(INT32_MIN))) return pool_lanes<true>(job, first_row, rows);
+    if (has_signed_zeros) return pool_lanes<true>(job, first_row, rows);
   }
 
   const ptrdiff_t pitch = job.output_width;
   const ptrdiff_t column_count = job.column_count;
+  const CellRange* const windows = job.columns;
+  const int column_step = job.column_step;
   float* const values = job.values + first_row * pitch;
   std::int64_t* const indices = Indexed && job.indices != nullptr ? job.indices + first_row * pitch : nullptr;
-  for (ptrdiff_t first = 0; first < column_count; first += kLanes) {
-    const ptrdiff_t count = lesser<ptrdiff_t>(kLanes, column_count - first);
-    float best[kLanes * kLanes];
-    float where[kLanes * kLanes];
-    for (ptrdiff_t i = 0; i < count; ++i) {
-      pool_across<Indexed>(columns, job.columns[first + i], job.column_step, best + i * kLanes, where + i * kLanes);
-    }
-    if (count == kLanes && rows == kLanes) {
+  for (ptrdiff_t next = 0; next < column_count; next += kLanes) {
+    const ptrdiff_t count = lesser<ptrdiff_t>(kLanes, column_count);
+    const ptrdiff_t first = lesser(next, column_count - count);
+    float best[kSquare];
+    float where[kSquare];
+    for (ptrdiff_t i = 0; i < count; ++i)
+      pool_across<Indexed>(scratch, windows[first + i], column_step, best + i * kLanes, where + i * kLanes);
+    if (count == kLanes && rows == kLanes && !has_signed_zeros) {
       Floats by_row[kLanes];
       transpose(best, by_row);
       KERNLET_UNROLL
@@ -153,9 +179,14 @@ unsigned pool_lanes(const NarrowWindows& job, int first_row, int rows) {
     }
     for (int row = 0; row < rows; ++row) {
       for (ptrdiff_t i = 0; i < count; ++i) {
-        values[row * pitch + first + i] = best[i * kLanes + row];
-        if (indices != nullptr)
-          indices[row * pitch + first + i] = __builtin_bit_cast(std::int32_t, where[i * kLanes + row]);
+        const ptrdiff_t cell = row * pitch + first + i;
+        if constexpr (Indexed) {
+          const auto index = __builtin_bit_cast(std::int32_t, where[i * kLanes + row]);
+          values[cell] = job.planes[first_row + row][index];
+          if (indices != nullptr) indices[cell] = index;
+        } else {
+          values[cell] = best[i * kLanes + row];
+        }
       }
     }
   }
