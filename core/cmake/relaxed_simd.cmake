@@ -1,5 +1,6 @@
 # Builds the module that src/runtime/relaxed_simd.h describes, and puts its bytes into the library.
-add_executable(kernlet_relaxed src/kernels/relaxed/convolution.cpp src/kernels/relaxed/poisson.cpp)
+file(GLOB relaxed_sources CONFIGURE_DEPENDS src/kernels/relaxed/*.cpp)
+add_executable(kernlet_relaxed ${relaxed_sources})
 kernlet_configure_target(kernlet_relaxed)
 target_include_directories(kernlet_relaxed SYSTEM PRIVATE ${KERNLET_XSIMD_INCLUDE})
 target_compile_definitions(kernlet_relaxed PRIVATE KERNLET_TARGET=relaxed KERNLET_TARGET_SIMD128)

@@ -11,9 +11,7 @@ constexpr MultiplyBlock* kByRows[] = {multiply_block<1>, multiply_block<2>, mult
 }  // namespace
 
 void multiply(const ConvProduct& job) {
-#ifdef KERNLET_TARGET_SIMD128
   runtime::prefer_relaxed_simd<kByRows>("block");
-#endif
   for (ptrdiff_t run = 0, count = 0; run < job.run_count; run += count) {
     const ptrdiff_t left = job.run_count - run;
     count = left <= kRunsAtOnce + 1 ? left : kRunsAtOnce;

@@ -23,11 +23,7 @@ KERNLET_INLINE Floats exp_mantissa(Floats x, Floats& biased) {
   biased = multiply_add(x, constant<1.44269504F>(), constant<kRoundingBias>());
   const Floats n = biased - constant<kRoundingBias>();
   const Floats r = multiply_add(n, constant<-kLn2Low>(), multiply_add(n, constant<-kLn2High>(), x));
-  // Even and odd powers apart, for two short chains instead of a long one.
-  const Floats r2 = r * r;
-  const Floats series = multiply_add(polynomial<0.00836873613F, 0.166665211F>(r2), r,
-                                     polynomial<0.00138145592F, 0.041668389F, 0.49999994F>(r2));
-  return multiply_add(series, r2, r) + constant<1.0F>();
+  return polynomial<0.00138145592F, 0.00836873613F, 0.041668389F, 0.166665211F, 0.49999994F, 1.0F, 1.0F>(r);
 }
 
 /// For x whose square is below this.

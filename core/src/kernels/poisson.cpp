@@ -13,9 +13,7 @@ constexpr decltype(&sum_losses<Form::kAnyRate, false>) kByForm[] = {
     sum_losses<Form::kAnyLogRate, false>,      sum_losses<Form::kAnyLogRate, true>};
 
 float loss(const PoissonBlock& block) {
-#ifdef KERNLET_TARGET_SIMD128
   runtime::prefer_relaxed_simd<kByForm>("losses");
-#endif
   const auto sum_of = [&](const float* input, const float* target, float* losses, ptrdiff_t count) {
     const auto as = [&](Form form) {
       return kByForm[2 * static_cast<int>(form) + (block.full ? 1 : 0)](input, target, losses, count, block.eps);

@@ -12,6 +12,9 @@ struct NibbleTable {
   std::uint8_t low[16];
   std::uint8_t carries_low[16];
   std::uint8_t carries_high[16];
+  /// Bit l in each of those bytes. As literals, V8 would build them anew at each use.
+  std::uint8_t bits_low[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+  std::uint8_t bits_high[16] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128};
 };
 
 /// A table that is a line: table[q] = the integer part of q * slope + intercept, rounded after each step.
