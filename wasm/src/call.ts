@@ -1,6 +1,7 @@
 import { refuse } from './error.js';
 import { lastReply, offer, Refusal } from './host.js';
 import { runtime } from './native.js';
+import { callInParts, type Run } from './parts.js';
 import { Snapshotter } from './snapshot.js';
 import { Tensor } from './tensor.js';
 
@@ -51,19 +52,27 @@ function invoke(name: string, args: object, settle: Settle): unknown {
   const snapshot = taker.record(args, Object.keys(args));
   for (const finish of taker.finishers) finish();
 
+  const run: Run = (given, results) => {
+    offer(given, results);
+    try {
+      native._call_function(index);
+      return receive(name);
+    } finally {
+      // Lets go of the caller's arrays.
+      offer(undefined);
+    }
+  };
+  const inParts = settle === asPlain ? callInParts(name, snapshot, taker.tensors, run) : undefined;
+  if (inParts !== undefined) return inParts;
+
   const results: Tensor[] = [];
-  offer(snapshot, results);
   try {
-    native._call_function(index);
-    const result = receive(name);
+    const result = run(snapshot, results);
     for (const tensor of results) settle(name, tensor);
     return result;
   } catch (error) {
     for (const result of results) result.dispose();
     throw error;
-  } finally {
-    // Lets go of the caller's arrays.
-    offer(undefined);
   }
 }
 

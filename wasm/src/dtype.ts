@@ -65,6 +65,17 @@ export function lengthOf(data: TensorData): number {
   return Reflect.get(typedArrayPrototype, 'length', data) as number;
 }
 
+/** @internal As `subarray`, which a subclass could replace. */
+export function viewOf(data: TensorData, first: number, length: number): TensorData {
+  const own = (name: string): unknown => Reflect.get(typedArrayPrototype, name, data);
+  const Elements = ARRAYS[dtypeOfData(data) ?? 'uint8'];
+  return new Elements(
+    own('buffer') as ArrayBuffer,
+    (own('byteOffset') as number) + first * Elements.BYTES_PER_ELEMENT,
+    length,
+  );
+}
+
 /** @internal Copies between typed arrays of one data type and length. */
 export function copyData(to: TensorData, from: TensorData): void {
   // An empty array may be a detached one, which `set` refuses.

@@ -53,6 +53,7 @@ export type NativeFactory = (settings: {
 
 interface Runtime {
   native: Native;
+  threads: number;
   /** The index of each bound function that has been called. */
   functions: Map<string, number>;
   /** The string literals that C++ has sent, by address. */
@@ -68,9 +69,9 @@ interface Heap {
 let running: Runtime | undefined;
 let heap: Heap | undefined;
 
-export function setRuntime(native: Native | undefined): void {
+export function setRuntime(native: Native | undefined, threads = 1): void {
   heap = undefined;
-  running = native && { native, functions: new Map(), literals: new Map() };
+  running = native && { native, threads, functions: new Map(), literals: new Map() };
 }
 
 export function runtime(caller = 'kernlet'): Runtime {

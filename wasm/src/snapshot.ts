@@ -47,6 +47,9 @@ export class Snapshotter {
   /** What to do after the last of the user's code has run, and before WebAssembly is entered. */
   readonly finishers: (() => void)[] = [];
 
+  /** The tensors that have been met. */
+  readonly tensors: (PlainTensor | Resident)[] = [];
+
   constructor(readonly caller: string) {}
 
   take(value: unknown, name: string, depth = 0): Snapshot {
@@ -54,6 +57,7 @@ export class Snapshotter {
     if (typeof value === 'string') return shorten(value);
     if (typeof value === 'bigint') return Number(value);
     const taken = typeof value === 'object' && depth < MAX_DEPTH ? this.#takeObject(value, name, depth) : undefined;
+    if (isTensorSnapshot(taken)) this.tensors.push(taken);
     return taken ?? { kind: Kind.Other, text: describe(value) };
   }
 
@@ -100,7 +104,7 @@ export class Snapshotter {
   }
 }
 
-export function isTensorSnapshot(value: Snapshot): boolean {
+export function isTensorSnapshot(value: Snapshot): value is PlainTensor | Resident {
   return typeof value === 'object' && (value?.kind === Kind.PlainTensor || value?.kind === Kind.Resident);
 }
 

@@ -100,6 +100,12 @@ export class Tensor<D extends DType = DType> {
     block.free();
   }
 
+  /** @internal Turns a new result that has been freed into a plain tensor. */
+  static refill(result: Tensor, data: TensorData, shape: number[]): void {
+    result.#block = undefined;
+    Object.assign(result, { shape, data });
+  }
+
   /** The elements where they are, so the result must not outlive the next call into WebAssembly. */
   #elements(caller: string): TensorData {
     const block = this.#block;

@@ -101,7 +101,7 @@ export async function startWithThreads(threads: number, wasmUrl: string | undefi
   const { unusedWorkers } = native.PThread;
   try {
     await fillPool(native, threads - 1, makeWorker);
-    setRuntime(native);
+    setRuntime(native, threads);
     call('init', { threads });
   } catch (error) {
     setRuntime(undefined);
