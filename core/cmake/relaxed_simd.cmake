@@ -4,7 +4,7 @@ add_executable(kernlet_relaxed ${relaxed_sources})
 kernlet_configure_target(kernlet_relaxed)
 target_include_directories(kernlet_relaxed SYSTEM PRIVATE ${KERNLET_XSIMD_INCLUDE})
 target_compile_definitions(kernlet_relaxed PRIVATE KERNLET_TARGET=relaxed KERNLET_TARGET_SIMD128)
-target_compile_options(kernlet_relaxed PRIVATE -O3 -g0 -mrelaxed-simd -fPIC -fvisibility=hidden -fno-sanitize=all)
+target_compile_options(kernlet_relaxed PRIVATE -O3 -fno-unroll-loops -g0 -mrelaxed-simd -fPIC -fvisibility=hidden -fno-sanitize=all)
 # -O1 keeps wasm-opt away, which would reorder the sums until they spill.
 # Its import of the memory must match the main module's: shared or not, and allowed to be as large.
 target_link_options(kernlet_relaxed PRIVATE -O1 -g0 -fno-sanitize=all -sSIDE_MODULE=2 -sALLOW_MEMORY_GROWTH

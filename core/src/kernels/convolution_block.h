@@ -50,6 +50,23 @@ struct Rowset {
   bool has_bias;
 };
 
+template <int Rows>
+KERNLET_INLINE Rowset<Rows> rowset_of(const ConvProduct& job, const ConvBlock& block, const float* weights) {
+  Rowset<Rows> rows;
+  rows.offsets = job.offsets + block.first_offset;
+  const ptrdiff_t depth = block.taps * job.channels;
+  rows.unrolled_end = rows.offsets + (depth & -kTapsAtOnce);
+  rows.end = rows.offsets + depth;
+  rows.weights = weights;
+  rows.has_bias = job.bias != nullptr;
+  KERNLET_UNROLL
+  for (int row = 0; row < Rows; ++row) {
+    rows.results[row] = job.results + block.results[row];
+    rows.bias[row] = rows.has_bias ? job.bias[block.channels[row]] : 0;
+  }
+  return rows;
+}
+
 /// Computes `Vectors` vectors of the runs, starting with vector `First`.
 template <int Rows, int Runs, int Vectors = Runs * kRunVectors, int First = 0>
 KERNLET_INLINE void multiply_runs(const Rowset<Rows>& rows, const float* staged, const ptrdiff_t* runs) {
@@ -83,7 +100,7 @@ KERNLET_INLINE void multiply_runs(const Rowset<Rows>& rows, const float* staged,
   };
   const auto each_weight = [&](int at) { return Floats(weights[at]); };
 #ifdef __wasm_relaxed_simd__
-  for (; offset != rows.unrolled_end; offset += kTapsAtOnce, weights += kTapsAtOnce * Rows) {
+  for (; Rows == 3 && offset != rows.unrolled_end; offset += kTapsAtOnce, weights += kTapsAtOnce * Rows) {
     WeightReader reader{weights};
     KERNLET_UNROLL
     for (int tap = 0; tap < kTapsAtOnce; ++tap) add_tap(tap, reader);
@@ -107,18 +124,7 @@ KERNLET_INLINE void multiply_runs(const Rowset<Rows>& rows, const float* staged,
 template <int Rows>
 void multiply_block(const ConvProduct& job, const ConvBlock& block, const float* weights, const std::int32_t* runs,
                     ptrdiff_t count) {
-  Rowset<Rows> rows;
-  rows.offsets = job.offsets + block.first_offset;
-  const ptrdiff_t depth = block.taps * job.channels;
-  rows.unrolled_end = rows.offsets + (depth & -kTapsAtOnce);
-  rows.end = rows.offsets + depth;
-  rows.weights = weights;
-  rows.has_bias = job.bias != nullptr;
-  KERNLET_UNROLL
-  for (int row = 0; row < Rows; ++row) {
-    rows.results[row] = job.results + block.results[row];
-    rows.bias[row] = rows.has_bias ? job.bias[block.channels[row]] : 0;
-  }
+  const Rowset<Rows> rows = rowset_of<Rows>(job, block, weights);
   const float* const staged = job.staged;
   const std::int32_t* const end = runs + count;
   if constexpr (Rows == 1 && kRunVectors == 1) {
@@ -145,6 +151,10 @@ void multiply_block(const ConvProduct& job, const ConvBlock& block, const float*
     const ptrdiff_t three[] = {runs[0], runs[1], runs[2]};
     multiply_runs<Rows, 2, 3, 0>(rows, staged, three);
     multiply_runs<Rows, 2, 3, 1>(rows, staged, three + 1);
+  }
+  for (; Rows == 2 && end - runs >= 2; runs += 2) {
+    const ptrdiff_t two[] = {runs[0], runs[1]};
+    multiply_runs<Rows, 2>(rows, staged, two);
   }
 #endif
   for (; runs != end; ++runs) {
