@@ -76,6 +76,12 @@ struct BoxCopy {
   std::ptrdiff_t next_target = 0;
 };
 
+/// A box of the output, computed from phases that take turns along a row. It has no source.
+struct DirectBox {
+  BoxCopy box;
+  ConvPhase phases[kMostDirectPhases];
+};
+
 /// Where one tap of the first kBlockRows output channels goes. The blocks of the next channels follow that one.
 struct TapPlace {
   /// As in WeightPacking's `sources`.
@@ -104,8 +110,8 @@ struct WeightPacking {
 
 struct ConvolutionKernels {
   void (*multiply)(const ConvProduct&);
-  /// Computes a box of the output from up to kMostDirectPhases that take turns along a row. It has no source.
-  void (*multiply_into)(const BoxCopy&, const ConvPhase* phases, int phase_count, float bias);
+  /// Computes up to kMostDirectPhases boxes that differ only in their rows, a row of each in turn.
+  void (*multiply_into)(const DirectBox* boxes, int box_count, int phase_count, float bias);
   void (*copy)(const BoxCopy&);
   /// Fills the target's columns from two or more phases in turn, each laid out as the source would be.
   void (*interleave)(const BoxCopy&, const float* const* phases, int phase_count);

@@ -8,11 +8,11 @@ KERNLET_INLINE void sum_phase(const ConvPhase& phase, ptrdiff_t position, Floats
   KERNLET_UNROLL
   for (int v = 0; v < Vectors; ++v) sums[v] = bias;
   const float* const start = phase.staged + position;
-  for (ptrdiff_t k = 0; k != phase.depth; ++k) {
-    const Floats weight(phase.weights[k]);
+  const float* weights = phase.weights;
+  for (const std::int32_t *offset = phase.offsets, *end = offset + phase.depth; offset != end; ++offset) {
+    const Floats weight(*weights++);
     KERNLET_UNROLL
-    for (int v = 0; v < Vectors; ++v)
-      sums[v] = xsimd::fma(load_staged(start, phase.offsets[k], v), weight, Floats(sums[v]));
+    for (int v = 0; v < Vectors; ++v) sums[v] = xsimd::fma(load_staged(start, *offset, v), weight, Floats(sums[v]));
   }
 }
 
@@ -25,38 +25,67 @@ KERNLET_INLINE void multiply_cells(const ConvPhase* phases, ptrdiff_t position, 
   for (int v = 0; v < Vectors; ++v) {
     Floats cells[Phases];
     KERNLET_UNROLL
-    for (int phase = 0; phase < Phases; ++phase) cells[phase] = sums[phase][v];
+    for (int phase = 0; phase < Phases; ++phase) cells[phase] = in_order(sums[phase][v]);
     store_interleaved(target + Phases * v * kLanes, cells);
   }
 }
 
+/// `last_phases` take their turns so that the last of them has the row's last cell.
 template <int Phases>
-KERNLET_INLINE void multiply_rows(const BoxCopy& job, const ConvPhase* given, Floats bias) {
-  constexpr int kWide = 4;
-  const BoxCopy box = job;
-  const ConvPhase phases[] = {given[0], given[1 % Phases], given[2 % Phases]};
-  const ptrdiff_t whole = box.columns / Phases >= kLanes ? box.columns / Phases : 0;
-  for_each_row(box, [&](ptrdiff_t from, float* target) __attribute__((always_inline)) {
-    ptrdiff_t i = 0;
-    // Going over some cells twice is quicker than finishing in single vectors.
-    for (; whole >= kWide * kLanes && i + kLanes < whole; i += kWide * kLanes) {
-      const ptrdiff_t start = lesser(i, whole - kWide * kLanes);
-      KERNLET_UNROLL
-      for (int cell = 0; cell < Phases * kWide * kLanes; cell += 16)
-        prefetch(target + Phases * start + cell, box.next_target);
-      multiply_cells<Phases, kWide>(phases, from + start, bias, target + Phases * start);
+KERNLET_INLINE void multiply_row(const ConvPhase* phases, const ConvPhase* last_phases, ptrdiff_t from, Floats bias,
+                                 float* target, ptrdiff_t columns, ptrdiff_t next_target) {
+  const ptrdiff_t whole = columns / Phases;
+  ptrdiff_t done = 0;
+  // The last step goes over some cells twice, which is quicker than finishing in smaller ones.
+  const auto step = [&]<int Vectors>() __attribute__((always_inline)) {
+    const bool is_last = done + Vectors * kLanes > whole;
+    const ptrdiff_t start = is_last ? whole - Vectors * kLanes : done;
+    float* const cells = target + Phases * start + (is_last ? columns - Phases * whole : 0);
+    KERNLET_UNROLL
+    for (int cell = 0; cell < Phases * Vectors * kLanes; cell += 16) prefetch(cells + cell, next_target);
+    const ConvPhase* chosen = is_last ? last_phases : phases;
+    // Or the address of each member of both is worked out beforehand, and spilled.
+    asm volatile("" : "+r"(chosen));
+    multiply_cells<Phases, Vectors>(chosen, from + start, bias, cells);
+    done += Vectors * kLanes;
+  };
+  if constexpr (Phases == 1) {
+    while (whole >= 8 * kLanes && done + 5 * kLanes < columns) step.template operator()<8>();
+  }
+  while (whole >= 4 * kLanes && Phases * (done + kLanes) < columns) step.template operator()<4>();
+  while (whole >= kLanes && Phases * done < columns) step.template operator()<1>();
+  if (whole >= kLanes) return;
+  // Lanes past the row's end read the staged plane's spare run, and are dropped.
+  float cells[Phases * kLanes];
+  multiply_cells<Phases, 1>(phases, from, bias, cells);
+  for (ptrdiff_t cell = 0; cell < columns; ++cell) target[cell] = cells[cell];
+}
+
+template <int Phases>
+void multiply_rows(const DirectBox* boxes, int box_count, Floats bias) {
+  const BoxCopy first = boxes[0].box;
+  ConvPhase last_phases[kMostDirectPhases][Phases];
+  ptrdiff_t rows = 0;
+  for (int i = 0; i < box_count; ++i) {
+    if (rows < boxes[i].box.rows) rows = boxes[i].box.rows;
+    for (int turn = 0; turn < Phases; ++turn) {
+      const ptrdiff_t cell = first.columns % Phases + turn;
+      last_phases[i][turn] = boxes[i].phases[cell % Phases];
+      last_phases[i][turn].staged += cell / Phases;
     }
-    for (; i < whole; i += kLanes) {
-      const ptrdiff_t start = lesser(i, whole - kLanes);
-      multiply_cells<Phases, 1>(phases, from + start, bias, target + Phases * start);
+  }
+  for (ptrdiff_t image = 0; image < first.images; ++image) {
+    for (ptrdiff_t row = 0; row < rows; ++row) {
+      const ptrdiff_t from = image * first.source_steps.image + row * first.source_steps.row;
+      for (int i = 0; i < box_count; ++i) {
+        const BoxCopy& box = boxes[i].box;
+        if (row >= box.rows) continue;
+        multiply_row<Phases>(boxes[i].phases, last_phases[i], from, bias,
+                             box.target + image * box.target_steps.image + row * box.target_steps.row, first.columns,
+                             first.next_target);
+      }
     }
-    // Lanes past the row's end read the staged plane's spare run, and are dropped.
-    if (const ptrdiff_t rest = box.columns - Phases * whole; rest > 0) {
-      float cells[Phases * kLanes];
-      multiply_cells<Phases, 1>(phases, from + whole, bias, cells);
-      for (ptrdiff_t cell = 0; cell < rest; ++cell) target[Phases * whole + cell] = cells[cell];
-    }
-  });
+  }
 }
 
 const float* cell_of(const ConvPhase& phase, int tap) {
@@ -100,19 +129,19 @@ void multiply_squares(const BoxCopy& job, const ConvPhase* phases, Floats bias) 
 
 }  // namespace
 
-void multiply_into(const BoxCopy& box, const ConvPhase* phases, int phase_count, float bias) {
-  const bool is_whole_vectors = box.columns % 2 == 0 && box.columns >= 2 * kLanes;
-  if (phase_count == 1) {
-    multiply_rows<1>(box, phases, Floats(bias));
-  } else if (phase_count == 3) {
-    multiply_rows<3>(box, phases, Floats(bias));
-  } else if (is_whole_vectors && read_squares(phases, 1)) {
-    multiply_squares<1>(box, phases, Floats(bias));
-  } else if (is_whole_vectors && read_squares(phases, 0)) {
-    multiply_squares<0>(box, phases, Floats(bias));
-  } else {
-    multiply_rows<2>(box, phases, Floats(bias));
+void multiply_into(const DirectBox* boxes, int box_count, int phase_count, float bias) {
+  const ptrdiff_t columns = boxes[0].box.columns;
+  for (; box_count > 0 && phase_count == 2 && columns % 2 == 0 && columns >= 2 * kLanes; --box_count, ++boxes) {
+    if (read_squares(boxes->phases, 1)) {
+      multiply_squares<1>(boxes->box, boxes->phases, Floats(bias));
+    } else if (read_squares(boxes->phases, 0)) {
+      multiply_squares<0>(boxes->box, boxes->phases, Floats(bias));
+    } else {
+      break;
+    }
   }
+  constexpr decltype(&multiply_rows<1>) kByPhases[] = {multiply_rows<1>, multiply_rows<2>, multiply_rows<3>};
+  if (box_count > 0) kByPhases[phase_count - 1](boxes, box_count, Floats(bias));
 }
 
 }  // namespace kernlet::kernels::KERNLET_TARGET

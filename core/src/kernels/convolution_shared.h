@@ -45,7 +45,7 @@ KERNLET_INLINE void store_interleaved(float* target, const Floats (&phases)[Phas
 }
 
 void multiply(const ConvProduct& job);
-void multiply_into(const BoxCopy& box, const ConvPhase* phases, int phase_count, float bias);
+void multiply_into(const DirectBox* boxes, int box_count, int phase_count, float bias);
 bool pack(const WeightPacking& packing);
 
 }  // namespace kernlet::kernels::KERNLET_TARGET

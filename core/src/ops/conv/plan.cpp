@@ -39,7 +39,7 @@ Tiling choose_tiling(const Plan& plan) {
   const ConvPhases& down = plan.rows;
   const ConvPhases& across = plan.columns;
   // At larger strides a direct tile's results go through scratch, which should stay in the cache too.
-  const std::int64_t spare = across.output_stride > kernels::kMostDirectPhases ? plan.result_planes() : 0;
+  const std::int64_t spare = plan.skips_results() ? 0 : plan.result_planes();
   const std::int64_t area = plan.is_direct
                                 ? kDirectBudget / (plan.staged_planes() + spare)
                                 : std::min(kStagedBudget / plan.staged_planes(), kResultBudget / plan.result_planes());

@@ -61,6 +61,8 @@ struct Plan {
   std::int64_t interleaved() const {
     return columns.has_gaps() || columns.output_stride > kMostInterleaved ? 1 : columns.output_stride;
   }
+  /// Whether sums go straight to the output, and not through scratch.
+  bool skips_results() const { return is_direct && columns.output_stride <= kernels::kMostDirectPhases; }
   std::int64_t staged_planes() const { return conv.in_channels * input_phases(); }
   std::int64_t result_planes() const { return is_direct ? interleaved() : channels_of(0) * output_phases(); }
   std::int64_t taps() const { return std::ssize(rows.taps) * std::ssize(columns.taps); }

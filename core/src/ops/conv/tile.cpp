@@ -1,5 +1,7 @@
 #include "ops/conv/tile.h"
 
+#include <utility>
+
 #include "runtime/instruction_set.h"
 
 namespace kernlet::conv {
@@ -7,18 +9,6 @@ namespace kernlet::conv {
 using geometry::ceil_div;
 using geometry::ConvPhases;
 using geometry::offset;
-
-namespace {
-
-bool fills_first(const Plan& plan) {
-#ifdef KERNLET_HAS_SIMD128
-  // With no prefetch instruction, a phase that writes every third row waits for each. A fill fetches them as a stream.
-  if (plan.is_direct && plan.rows.output_stride > 2) return true;
-#endif
-  return plan.rows.has_gaps() || plan.columns.has_gaps();
-}
-
-}  // namespace
 
 Tile::Tile(const Plan& plan, const Operands& operands)
     : plan_(plan),
@@ -54,7 +44,7 @@ void Tile::stage(std::int64_t group, std::int64_t index) {
   rows_ = rows;
   columns_ = columns;
   if (resized && !plan_.is_direct) list_runs();
-  if (resized || moved) list_outputs();
+  if ((resized || moved) && !plan_.skips_results()) list_outputs();
 
   const std::int64_t image_step = conv.groups * conv.in_channels * conv.input_plane();
   const float* const input = input_ + images.first * image_step + group * conv.in_channels * conv.input_plane();
@@ -161,7 +151,7 @@ void Tile::list_outputs() {
   }
 }
 
-void Tile::fill(float* output, float bias) const {
+kernels::BoxCopy Tile::cells_in(float* output) const {
   const auto cells = [](const ConvPhases& axis, Span positions) {
     const std::int64_t origin = positions.first * axis.output_stride - axis.shift;
     const Span inside = clip(origin, 1, positions.count * axis.output_stride, axis.output);
@@ -170,17 +160,22 @@ void Tile::fill(float* output, float bias) const {
   const Convolution& conv = plan_.conv;
   const Span y = cells(plan_.rows, rows_);
   const Span x = cells(plan_.columns, columns_);
-  const kernels::BoxCopy box{
+  return {
       .source = nullptr,
       .target = output + y.first * plan_.columns.output + x.first,
-      .source_steps = {},
+      .source_steps = {offset(plan_.tiling.image_step), offset(plan_.tiling.pitch), 1},
       .target_steps = {offset(conv.groups * conv.out_channels * conv.output_plane()), offset(plan_.columns.output), 1},
       .images = offset(images_.count),
       .rows = offset(y.count),
       .columns = offset(x.count),
+      .next_target = offset(conv.output_plane()),
   };
-  const kernels::ConvPhase phase = no_taps();
-  kernels_.multiply_into(box, &phase, 1, bias);
+}
+
+void Tile::fill(float* output, float bias) const {
+  kernels::DirectBox direct{cells_in(output), {no_taps()}};
+  direct.box.source_steps = {};
+  kernels_.multiply_into(&direct, 1, 1, bias);
 }
 
 void Tile::write(const Move& move, const Sources& sources, float* output) const {
@@ -205,36 +200,52 @@ void Tile::write_results(float* output, std::int64_t channel) const {
   }
 }
 
-void Tile::multiply_into(float* output, std::int64_t channel, const float* packed_weights, float bias) const {
+kernels::ConvPhase Tile::phase_of(std::int64_t phase, std::int64_t channel, const float* packed_weights) const {
   const std::int64_t channels = plan_.conv.out_channels;
-  for (const Move& move : moves_) {
-    const auto phase = [&](int turn) -> kernels::ConvPhase {
-      const kernels::ConvBlock& block = plan_.last_chunk.blocks[move.phases[turn] * channels];
-      const std::int64_t depth = block.taps * plan_.conv.in_channels;
-      return {scratch_.data() + move.positions[turn], plan_.offsets.data() + block.first_offset,
-              packed_weights + block.first_offset * channels + channel * depth, offset(depth)};
-    };
-    kernels::BoxCopy box = move.box;
-    const std::ptrdiff_t stride = box.target_steps.column;
-    const bool is_alone = std::ssize(plan_.columns.phases) == 1;
-    if (stride <= kernels::kMostDirectPhases && (move.phase_count == stride || is_alone)) {
-      // The gaps between the cells of a lone phase are phases with no taps.
-      std::array<kernels::ConvPhase, kernels::kMostDirectPhases> phases{};
-      phases.fill(no_taps());
-      for (int turn = 0; turn < move.phase_count; ++turn) phases[turn] = phase(turn);
-      if (is_alone) box.columns = (box.columns - 1) * stride + 1;
-      box.target = output + move.target;
-      kernels_.multiply_into(box, phases.data(), static_cast<int>(stride), bias);
-      continue;
+  const kernels::ConvBlock& block = plan_.last_chunk.blocks[phase * channels];
+  const std::int64_t depth = block.taps * plan_.conv.in_channels;
+  return {scratch_.data(), plan_.offsets.data() + block.first_offset,
+          packed_weights + block.first_offset * channels + channel * depth, offset(depth)};
+}
+
+void Tile::multiply_into(float* output, std::int64_t channel, const float* packed_weights, float bias) const {
+  const ConvPhases& down = plan_.rows;
+  const ConvPhases& across = plan_.columns;
+  const kernels::BoxCopy all = cells_in(output);
+  const std::int64_t turns = std::min<std::int64_t>(down.output_stride, all.rows);
+  std::array<kernels::DirectBox, kernels::kMostDirectPhases> boxes;
+  int waiting = 0;
+  for (std::int64_t turn = 0; turn < turns; ++turn) {
+    auto& [box, phases] = boxes[waiting++];
+    box = all;
+    box.target += turn * across.output;
+    box.target_steps.row *= offset(turns);
+    box.rows = offset(ceil_div(all.rows - turn, turns));
+    // The gaps between phases are phases with no taps.
+    std::ranges::fill(phases, no_taps());
+    const auto row_phase = std::ranges::find(down.phases, turn, &ConvPhases::Phase::first_output);
+    if (row_phase != down.phases.end()) {
+      std::int64_t phase = (row_phase - down.phases.begin()) * std::ssize(across.phases);
+      for (const ConvPhases::Phase& column_phase : across.phases)
+        phases[column_phase.first_output] = phase_of(phase++, channel, packed_weights);
     }
-    box.target_steps = box.source_steps;
-    box.next_target = 0;
+    if (waiting == std::ssize(boxes) || turn + 1 == turns)
+      kernels_.multiply_into(boxes.data(), std::exchange(waiting, 0), static_cast<int>(across.output_stride), bias);
+  }
+}
+
+void Tile::multiply_and_write(float* output, std::int64_t channel, const float* packed_weights, float bias) const {
+  for (const Move& move : moves_) {
+    kernels::DirectBox direct{move.box, {}};
+    direct.box.target_steps = move.box.source_steps;
+    direct.box.next_target = 0;
     Sources sources{};
     for (int turn = 0; turn < move.phase_count; ++turn) {
-      const kernels::ConvPhase one = phase(turn);
-      sources[turn] = box.target = results_ + turn * plan_.tiling.plane_step;
-      box.columns = offset(ceil_div(move.box.columns - turn, move.phase_count));
-      kernels_.multiply_into(box, &one, 1, bias);
+      direct.phases[0] = phase_of(move.phases[turn], channel, packed_weights);
+      direct.phases[0].staged += move.positions[turn];
+      sources[turn] = direct.box.target = results_ + turn * plan_.tiling.plane_step;
+      direct.box.columns = offset(ceil_div(move.box.columns - turn, move.phase_count));
+      kernels_.multiply_into(&direct, 1, 1, bias);
     }
     write(move, sources, output);
   }
@@ -265,9 +276,13 @@ void Tile::multiply(std::int64_t chunk, std::int64_t first_channel, const float*
   for (std::int64_t channel = 0; channel < plan_.channels_of(chunk); ++channel) {
     float* const output =
         output_ + (images_.first * conv.groups * conv.out_channels + first_output + channel) * conv.output_plane();
-    if (fills_first(plan_)) fill(output, bias[channel]);
-    if (plan_.is_direct) {
+    if (plan_.skips_results()) {
       multiply_into(output, channel, packed_weights, bias[channel]);
+      continue;
+    }
+    if (plan_.rows.has_gaps() || plan_.columns.has_gaps()) fill(output, bias[channel]);
+    if (plan_.is_direct) {
+      multiply_and_write(output, channel, packed_weights, bias[channel]);
     } else {
       write_results(output, channel);
     }

@@ -30,10 +30,14 @@ class Tile {
   void list_runs();
   void list_outputs();
   kernels::ConvPhase no_taps() const { return {scratch_.data(), nullptr, nullptr, 0}; }
-  /// Sets all the tile's cells of one channel.
+  kernels::ConvPhase phase_of(std::int64_t phase, std::int64_t channel, const float* packed_weights) const;
+  /// All the tile's cells in one channel of the output.
+  kernels::BoxCopy cells_in(float* output) const;
   void fill(float* output, float bias) const;
   void write_results(float* output, std::int64_t channel) const;
+  /// These compute one channel of a direct plan: straight into the output, or a move at a time through scratch.
   void multiply_into(float* output, std::int64_t channel, const float* packed_weights, float bias) const;
+  void multiply_and_write(float* output, std::int64_t channel, const float* packed_weights, float bias) const;
 
   /// A box to move from a channel's results to its output.
   struct Move {
