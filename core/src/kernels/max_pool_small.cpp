@@ -49,7 +49,11 @@ bool small(const SmallPlanes& planes) {
   const SmallPlanes job = planes;
   const ptrdiff_t windows = job.row_count * job.column_count;
   Floats sum(0.0F);
-  for_each_vector(job.planes, [&](ptrdiff_t first) {
+  // The lanes' planes are far apart, so that each lane reads a stream that the processor can prefetch.
+  const ptrdiff_t apart = job.planes / kLanes;
+  const ptrdiff_t input_step = apart * job.input_plane;
+  const ptrdiff_t value_step = apart * windows;
+  for (ptrdiff_t first = 0; first + (kLanes - 1) * apart < job.planes; ++first) {
     const float* const input = job.input + first * job.input_plane;
     float* value = job.values + first * windows;
     for (const CellRange* down = job.rows; down != job.rows + job.row_count; ++down) {
@@ -57,18 +61,18 @@ bool small(const SmallPlanes& planes) {
         const float* const corner = input + down->begin * job.width + across->begin;
         const ptrdiff_t rows = down->end - down->begin;
         const ptrdiff_t columns = across->end - across->begin;
-        const Floats best = pool_window(corner, job.input_plane, job.width, rows, columns, sum);
+        const Floats best = pool_window(corner, input_step, job.width, rows, columns, sum);
         float maxima[kLanes];
         store(maxima, best);
         KERNLET_UNROLL
-        for (int lane = 0; lane < kLanes; ++lane) value[lane * windows] = maxima[lane];
+        for (int lane = 0; lane < kLanes; ++lane) value[lane * value_step] = maxima[lane];
         for (auto zeros = (best == Floats(0.0F)).mask(); zeros != 0; zeros &= zeros - 1) {
           const int lane = __builtin_ctzll(zeros);
-          value[lane * windows] = first_zero(corner + lane * job.input_plane, job.width, rows, columns);
+          value[lane * value_step] = first_zero(corner + lane * input_step, job.width, rows, columns);
         }
       }
     }
-  });
+  }
   return !has_nan(sum);
 }
 

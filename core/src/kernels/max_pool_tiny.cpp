@@ -90,6 +90,7 @@ KERNLET_INLINE void pool_columns(const TinyWindows& job, const Windows& windows,
   ptrdiff_t last_start = -1;
   const auto move_to = [&](ptrdiff_t row_start) __attribute__((always_inline)) {
     prefetch(job.plane + row_start, ahead);
+    if constexpr (Windows::kPlaces == kSide && kLanes == 8) prefetch(job.plane + row_start, ahead + 16);
     last = pool_row(windows, row_start, sum);
     last_start = row_start;
   };
