@@ -24,17 +24,28 @@ std::int64_t phase_period(const ConvAxis& axis) {
 
 }  // namespace
 
-std::int64_t ConvPhases::alike_from(std::int64_t first) const {
-  const auto reads_the_same = [&](const Phase& a, const Phase& b) {
-    const auto start = taps.begin();
-    return a.tap_count == b.tap_count && std::equal(start + a.first_tap, start + a.first_tap + a.tap_count,
-                                                    start + b.first_tap, [](const Tap& x, const Tap& y) {
-                                                      return x.offset == y.offset && x.input_phase == y.input_phase;
-                                                    });
+std::vector<ConvPhases::Alike> ConvPhases::grouped(Grouping grouping) const {
+  const auto reads_the_same = [](const Tap& x, const Tap& y) {
+    return x.offset == y.offset && x.input_phase == y.input_phase;
   };
-  std::int64_t end = first + 1;
-  while (end < std::ssize(phases) && reads_the_same(phases[first], phases[end])) ++end;
-  return end - first;
+  // Where the phases from `end` on stop having `count` taps, which read what those of `first` begin with.
+  const auto end_of_alike = [&](std::int64_t first, std::int64_t end, std::int64_t count) {
+    const Tap* const own = &taps[phases[first].first_tap];
+    while (grouping != Grouping::kNone && end < std::ssize(phases) && phases[end].tap_count == count &&
+           std::equal(own, own + count, &taps[phases[end].first_tap], reads_the_same)) {
+      ++end;
+    }
+    return end;
+  };
+  std::vector<Alike> groups;
+  for (std::int64_t first = 0, end = 0; first < std::ssize(phases); first = end) {
+    const std::int64_t count = phases[first].tap_count;
+    const std::int64_t end_of_longer = end_of_alike(first, first + 1, count);
+    end = grouping == Grouping::kSharedTaps ? end_of_alike(first, end_of_longer, count - 1) : end_of_longer;
+    groups.push_back({first, end - first, 0, end == end_of_longer ? count : count - 1});
+    if (end != end_of_longer) groups.push_back({first, end_of_longer - first, count - 1, 1});
+  }
+  return groups;
 }
 
 ConvPhases transposed_phases(ConvAxis axis, bool line_up) {

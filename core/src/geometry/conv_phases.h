@@ -24,6 +24,16 @@ struct ConvPhases {
     std::int64_t tap_count;
   };
 
+  /// Neighbouring phases, and those of each one's taps that read the same staged cells.
+  struct Alike {
+    std::int64_t first_phase;
+    std::int64_t phases;
+    std::int64_t first_tap;
+    std::int64_t taps;
+  };
+  /// With kSharedTaps, phases that differ only in having one tap more share all the others.
+  enum class Grouping : std::uint8_t { kNone, kWholePhases, kSharedTaps };
+
   std::int64_t input = 0;
   std::int64_t output = 0;
   std::int64_t input_stride = 1;
@@ -41,8 +51,8 @@ struct ConvPhases {
 
   /// Whether some output cells belong to no phase, and so hold the bias alone.
   bool has_gaps() const { return std::ssize(phases) < output_stride; }
-  /// How many phases from `first` on read the same staged cells as it does.
-  std::int64_t alike_from(std::int64_t first) const;
+  /// Covers each tap of each phase once, a phase's first tap before its others.
+  std::vector<Alike> grouped(Grouping grouping) const;
 };
 
 /// `line_up` spends one more position so that more phases read the same cells.

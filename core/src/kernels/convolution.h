@@ -20,6 +20,8 @@ struct ConvBlock {
   /// For each input channel.
   std::int32_t taps;
   std::int32_t first_offset;
+  /// Whether an earlier block has begun these rows' results, so that it adds to them even given a bias.
+  bool continues;
   /// Of each row: its channel, and where its results start.
   std::int32_t channels[kBlockRows];
   std::int32_t results[kBlockRows];

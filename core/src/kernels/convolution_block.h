@@ -58,7 +58,7 @@ KERNLET_INLINE Rowset<Rows> rowset_of(const ConvProduct& job, const ConvBlock& b
   rows.unrolled_end = rows.offsets + (depth & -kTapsAtOnce);
   rows.end = rows.offsets + depth;
   rows.weights = weights;
-  rows.has_bias = job.bias != nullptr;
+  rows.has_bias = job.bias != nullptr && !block.continues;
   KERNLET_UNROLL
   for (int row = 0; row < Rows; ++row) {
     rows.results[row] = job.results + block.results[row];

@@ -39,7 +39,7 @@ void multiply_pairs(const ConvProduct& job, const ConvBlock* blocks, const float
   for (int row = 0; row < kRows; ++row) {
     KERNLET_UNROLL
     for (int v = 0; v < Pairs; ++v) {
-      sums[row][v] = job.bias != nullptr
+      sums[row][v] = job.bias != nullptr && !blocks->continues
                          ? RunPair(job.bias[blocks[row / Rows].channels[row % Rows]])
                          : join(load(results(row) + runs.starts[2 * v]), load(results(row) + runs.starts[2 * v + 1]));
     }

@@ -85,29 +85,29 @@ bool fits(const Plan& plan) {
 
 /// Phases of both axes that read the same staged cells, and so can be rows of one block.
 struct AlikePhases {
-  std::int64_t first_row_phase;
-  std::int64_t row_phases;
-  std::int64_t first_column_phase;
-  std::int64_t column_phases;
+  ConvPhases::Alike rows;
+  ConvPhases::Alike columns;
+
+  std::int64_t taps() const { return rows.taps * columns.taps; }
 };
 
 template <class Visit>
-void for_each_tap(const Plan& plan, std::int64_t row_phase, std::int64_t column_phase, const Visit& visit) {
-  const ConvPhases::Phase& down = plan.rows.phases[row_phase];
-  const ConvPhases::Phase& across = plan.columns.phases[column_phase];
+void for_each_tap(const Plan& plan, const AlikePhases& alike, std::int64_t row_phase, std::int64_t column_phase,
+                  const Visit& visit) {
+  const ConvPhases::Tap* const down = &plan.rows.taps[plan.rows.phases[row_phase].first_tap + alike.rows.first_tap];
+  const ConvPhases::Tap* const across =
+      &plan.columns.taps[plan.columns.phases[column_phase].first_tap + alike.columns.first_tap];
   std::int64_t index = 0;
-  for (std::int64_t y = 0; y < down.tap_count; ++y) {
-    for (std::int64_t x = 0; x < across.tap_count; ++x) {
-      visit(index++, plan.rows.taps[down.first_tap + y], plan.columns.taps[across.first_tap + x]);
-    }
+  for (std::int64_t y = 0; y < alike.rows.taps; ++y) {
+    for (std::int64_t x = 0; x < alike.columns.taps; ++x) visit(index++, down[y], across[x]);
   }
 }
 
-void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_offset, std::int64_t taps,
-                std::int64_t channels, Chunk& chunk) {
+void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_offset, std::int64_t channels, Chunk& chunk) {
   const Convolution& conv = plan.conv;
-  const std::int64_t phases = alike.row_phases * alike.column_phases;
+  const std::int64_t phases = alike.rows.phases * alike.columns.phases;
   const std::int64_t rows = channels * phases;
+  const std::int64_t taps = alike.taps();
   if (phases > 1 || channels % 8 != 0) chunk.taps.clear();
   for (std::int64_t row = 0; row < rows;) {
     const std::int64_t count = plan.is_direct ? 1 : even_part(rows - row, kernels::kBlockRows);
@@ -117,18 +117,19 @@ void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_o
     kernels::ConvBlock block{static_cast<std::int32_t>(count),
                              static_cast<std::int32_t>(taps),
                              static_cast<std::int32_t>(first_offset),
+                             alike.rows.first_tap + alike.columns.first_tap > 0,
                              {},
                              {}};
     for (std::int64_t i = 0; i < count; ++i, ++row) {
       const std::int64_t channel = floor_div(row, phases);
       const std::int64_t phase = row - channel * phases;
-      const std::int64_t row_phase = alike.first_row_phase + floor_div(phase, alike.column_phases);
-      const std::int64_t column_phase = alike.first_column_phase + floor_mod(phase, alike.column_phases);
+      const std::int64_t row_phase = alike.rows.first_phase + floor_div(phase, alike.columns.phases);
+      const std::int64_t column_phase = alike.columns.first_phase + floor_mod(phase, alike.columns.phases);
       block.channels[i] = static_cast<std::int32_t>(channel);
       const std::int64_t plane =
           channel * plan.output_phases() + row_phase * std::ssize(plan.columns.phases) + column_phase;
       block.results[i] = static_cast<std::int32_t>(plane * plan.tiling.plane_step);
-      for_each_tap(plan, row_phase, column_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
+      for_each_tap(plan, alike, row_phase, column_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
         const std::int64_t in_kernel = y.kernel_index * conv.columns.kernel + x.kernel_index;
         chunk.order.sources[first_source + tap * count + i] =
             static_cast<std::int32_t>(channel * conv.weight_out_step() + in_kernel);
@@ -143,14 +144,13 @@ void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_o
 
 void add_alike_phases(Plan& plan, const AlikePhases& alike) {
   const Convolution& conv = plan.conv;
-  const std::int64_t taps =
-      plan.rows.phases[alike.first_row_phase].tap_count * plan.columns.phases[alike.first_column_phase].tap_count;
+  const std::int64_t taps = alike.taps();
   const std::int64_t first_offset = std::ssize(plan.offsets);
   plan.offsets.resize(first_offset + taps * plan.slice_channels);
   std::int32_t* const offsets = plan.offsets.data() + first_offset;
   const std::int64_t channel_step = plan.input_phases() * plan.tiling.plane_step;
   for_each_tap(
-      plan, alike.first_row_phase, alike.first_column_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
+      plan, alike, alike.rows.first_phase, alike.columns.first_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
         const std::int64_t plane = y.input_phase * std::ssize(plan.columns.input_origins) + x.input_phase;
         const std::int64_t cell = plane * plan.tiling.plane_step + y.offset * plan.tiling.pitch + x.offset;
         for (std::int64_t channel = 0; channel < plan.slice_channels; ++channel) {
@@ -158,8 +158,8 @@ void add_alike_phases(Plan& plan, const AlikePhases& alike) {
         }
       });
   if (conv.out_channels >= kChunkChannels)
-    add_blocks(plan, alike, first_offset, taps, kChunkChannels, plan.whole_chunk);
-  add_blocks(plan, alike, first_offset, taps, conv.out_channels % kChunkChannels, plan.last_chunk);
+    add_blocks(plan, alike, first_offset, kChunkChannels, plan.whole_chunk);
+  add_blocks(plan, alike, first_offset, conv.out_channels % kChunkChannels, plan.last_chunk);
 }
 
 bool suits_direct(const Convolution& conv) {
@@ -198,12 +198,11 @@ std::optional<Plan> plan_convolution(const Convolution& conv) {
     plan.last_chunk.taps.resize(plan.taps());
   }
 
-  for (std::int64_t y = 0, down = 0; y < std::ssize(plan.rows.phases); y += down) {
-    down = plan.is_direct ? 1 : plan.rows.alike_from(y);
-    for (std::int64_t x = 0, across = 0; x < std::ssize(plan.columns.phases); x += across) {
-      across = plan.is_direct ? 1 : plan.columns.alike_from(x);
-      add_alike_phases(plan, {y, down, x, across});
-    }
+  using enum ConvPhases::Grouping;
+  const auto grouping = is_direct ? kNone : line_up ? kSharedTaps : kWholePhases;
+  const std::vector<ConvPhases::Alike> columns = plan.columns.grouped(grouping);
+  for (const ConvPhases::Alike& down : plan.rows.grouped(grouping)) {
+    for (const ConvPhases::Alike& across : columns) add_alike_phases(plan, {down, across});
   }
   return plan;
 }
