@@ -40,11 +40,8 @@ function(kernlet_add_kernels name sources)
 endfunction()
 
 if(EMSCRIPTEN)
-  kernlet_add_kernels(simd128 "${kernel_sources}")
-  # These unroll by hand where it pays, so Clang's own unrolling only adds to the download.
-  set(unrolled_by_hand ${kernel_sources})
-  list(FILTER unrolled_by_hand INCLUDE REGEX "/(max_pool[a-z_]*|convolution|convolution_direct)[.]cpp$")
-  set_source_files_properties(${unrolled_by_hand} PROPERTIES COMPILE_OPTIONS -fno-unroll-loops)
+  # V8 unrolls small loops itself, so Clang's unrolling only adds to the download.
+  kernlet_add_kernels(simd128 "${kernel_sources}" -fno-unroll-loops)
   include(cmake/relaxed_simd.cmake)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   kernlet_add_kernels(sse2 "${kernel_sources}" -msse2)

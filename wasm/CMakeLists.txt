@@ -17,11 +17,14 @@ function(kernlet_compile_sources options)
 endfunction()
 # -Os does not vectorise, which these files' own loops need.
 kernlet_compile_sources("-O2;-fno-unroll-loops;-fno-lto" ops/image.cpp)
-# These loop over no elements.
-kernlet_compile_sources(-Oz ops/trace.cpp ops/npy*.cpp ops/safetensors*.cpp ops/*_module.cpp ops/shapes.cpp
-                        ops/conv2d.cpp ops/conv_transpose2d.cpp ops/adaptive_max_pool2d.cpp ops/pixel_matrix.cpp
-                        ops/dimensions.cpp ops/layers.cpp ops/pooling.cpp ops/interpolate.cpp ops/conv/packed_weight.cpp
-                        ops/gradients/conv_transpose2d_backward.cpp runtime/call.cpp runtime/json*.cpp runtime/names.cpp runtime/text.cpp)
+# In float32, these loop over no elements.
+kernlet_compile_sources(
+  -Oz
+  geometry/conv_phases.cpp ops/*_module.cpp ops/adaptive_max_pool2d.cpp ops/conv2d.cpp ops/conv_transpose2d.cpp
+  ops/conv/packed_weight.cpp ops/dimensions.cpp ops/gradients/conv_transpose2d_backward.cpp
+  ops/interpolate.cpp ops/layers.cpp ops/npy*.cpp
+  ops/pixel_matrix.cpp ops/pooling.cpp ops/safetensors*.cpp ops/shapes.cpp ops/trace.cpp
+  runtime/call.cpp runtime/json*.cpp runtime/names.cpp runtime/text.cpp)
 # The compiler may call these functions from code that it generates after link-time optimisation.
 set_source_files_properties(bindings/engine_math.cpp PROPERTIES COMPILE_OPTIONS "-fno-builtin;-fno-lto")
 

@@ -144,6 +144,25 @@ TEST(ConvTranspose2d, OneOutputChannel) {
   }
 }
 
+// Input channels for several slices, and kernels that give some phases a tap more than others.
+TEST(ConvTranspose2d, PhasesThatShareTheirFirstTaps) {
+  Random random(17);
+  for (int round = 0; round < 60; ++round) {
+    const Shape input{1, random.pick<int64_t>({20, 150}), random.integer(2, 7), random.integer(2, 30)};
+    ASSERT_TRUE(agrees(exact_call(random, random_layer(random, input, random.integer(1, 3), 1, {10, 4, 3}))));
+  }
+}
+
+TEST(ConvTranspose2d, DepthwiseRowsOfEveryLength) {
+  Random random(18);
+  for (int64_t width = 8; width <= 140; ++width) {
+    for (int round = 0; round < 3; ++round) {
+      const Shape input{random.integer(1, 2), 1, random.integer(1, 4), width};
+      ASSERT_TRUE(agrees(exact_call(random, random_layer(random, input, 1, 2, {5, round + 2, 2}))));
+    }
+  }
+}
+
 TEST(ConvTranspose2d, TinyImagesInBigBatches) {
   Random random(7);
   for (int round = 0; round < 150; ++round) {

@@ -97,7 +97,8 @@ TEST(GridSample, PointsManyReflectionsAway) {
 
 TEST(GridSample, LargeImagesAndManyChannels) {
   Random random(6);
-  for (const Shape& shape : {Shape{1, 2, 301, 517}, {2, 67, 16, 16}, {1, 1, 1, 1500}, {1, 1, 1500, 1}, {37, 2, 3, 3}}) {
+  for (const Shape& shape :
+       {Shape{1, 2, 301, 517}, {2, 67, 16, 16}, {4, 65, 47, 45}, {1, 1, 1, 1500}, {1, 1, 1500, 1}, {37, 2, 3, 3}}) {
     const Tensor input = random.reals(shape, -1, 1);
     for (const auto& options : every_grid_option()) {
       ASSERT_TRUE(agrees(grid_call(input, exact_grid(random, {shape[0], 13, 23, 2}, 1.1), options)));
@@ -159,13 +160,53 @@ TEST(GridSample, HugeCoordinatesReflectIntoTheImage) {
 }
 
 // PyTorch's AVX2 kernel reads pixel 1 here, and its unfused kernels pixel 0.
-TEST(GridSample, NearestBesideATieFollowsTheFusedKernelWhereThereIsFma) {
-  const Tensor row = ones({1, 1, 1, 97}), grid = tensor({-0.9793814420700073F, 0.F}, {1, 1, 1, 2});
+TEST(GridSample, NearestBesideATieFollowsTheFusedKernel) {
+  const Tensor row = ones({1, 1, 1, 97}), grid = zeros({1, 1, 8, 2});
   row.data<float>()[0] = 0;
+  grid.data<float>()[0] = -0.9793814420700073F;
   for (const std::string_view name : runtime::supported_instruction_sets()) {
     runtime::use_instruction_set(name);
-    const auto pixel = F::grid_sample(row, grid, F::GridSampleFuncOptions().mode(kNearest)).item<float>();
-    EXPECT_TRUE(pixel == 1 || (pixel == 0 && (name == "sse2" || name == "simd128"))) << name;
+    EXPECT_EQ(F::grid_sample(row, grid, F::GridSampleFuncOptions().mode(kNearest)).data<float>()[0], 1) << name;
+  }
+}
+
+TEST(GridSample, NearestAtTheFloatsAroundEveryTie) {
+  Random random(13);
+  for (int64_t size = 2; size <= 260; ++size) {
+    std::vector<float> across;
+    std::vector<float> down;
+    for (int64_t boundary = -2; boundary <= size + 2; ++boundary) {
+      for (int step = -4; step <= 4; ++step) {
+        const auto coordinate =
+            static_cast<float>(2.0 * static_cast<double>(boundary) / static_cast<double>(size) - 1 + step * 0x1p-24);
+        across.insert(across.end(), {coordinate, 0.25F});
+        down.insert(down.end(), {0.25F, coordinate});
+      }
+    }
+    const Shape points{1, 1, std::ssize(across) / 2, 2};
+    for (const PaddingMode padding : {kZeros, kBorder, kReflection}) {
+      const auto options = F::GridSampleFuncOptions().mode(kNearest).padding_mode(padding);
+      ASSERT_TRUE(agrees(grid_call(random.reals({1, 1, 2, size}, 1, 2), tensor(across, points), options)));
+      ASSERT_TRUE(agrees(grid_call(random.reals({1, 1, size, 2}, 1, 2), tensor(down, points), options)));
+    }
+  }
+}
+
+// Such grids have their pixels fetched ahead, and outside the image they meet whole reflected patches.
+TEST(GridSample, SmoothGridsThatLeaveTheImage) {
+  Random random(14);
+  for (const Shape& shape : {Shape{1, 1, 256, 256}, {2, 67, 64, 64}}) {
+    const Tensor input = random.reals(shape, -1, 1);
+    for (const double turn : {-0.375, 0.25}) {
+      std::vector<double> points;
+      for (int64_t point = 0; point < shape[0] * 64 * 50; ++point) {
+        const int64_t row = point / 50 % 64;
+        const double x = static_cast<double>(point % 50 - 25) / 16, y = static_cast<double>(row - 32) / 16;
+        points.insert(points.end(), {x + turn * y, y - turn * x});
+      }
+      const Tensor grid = tensor(points, {shape[0], 64, 50, 2}).to(kFloat32);
+      for (const auto& options : every_grid_option()) ASSERT_TRUE(agrees(grid_call(input, grid, options)));
+    }
   }
 }
 

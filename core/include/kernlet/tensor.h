@@ -20,6 +20,11 @@ class Tensor {
  public:
   /// An undefined tensor, which stands for "none" where a tensor is optional.
   Tensor() = default;
+  Tensor(const Tensor& other);
+  Tensor(Tensor&& other) noexcept;
+  Tensor& operator=(const Tensor& other);
+  Tensor& operator=(Tensor&& other) noexcept;
+  ~Tensor();
 
   bool defined() const noexcept { return storage_ != nullptr; }
   DType dtype() const noexcept { return dtype_; }

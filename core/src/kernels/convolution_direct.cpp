@@ -43,9 +43,9 @@ KERNLET_INLINE void multiply_row(const ConvPhase* phases, const ConvPhase* last_
     float* const cells = target + Phases * start + (is_last ? columns - Phases * whole : 0);
     KERNLET_UNROLL
     for (int cell = 0; cell < Phases * Vectors * kLanes; cell += 16) prefetch(cells + cell, next_target);
-    const ConvPhase* chosen = is_last ? last_phases : phases;
+    const ConvPhase* chosen = Phases > 1 && is_last ? last_phases : phases;
     // Or the address of each member of both is worked out beforehand, and spilled.
-    asm volatile("" : "+r"(chosen));
+    if constexpr (Phases > 1) asm volatile("" : "+r"(chosen));
     multiply_cells<Phases, Vectors>(chosen, from + start, bias, cells);
     done += Vectors * kLanes;
   };

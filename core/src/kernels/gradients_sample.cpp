@@ -94,6 +94,7 @@ void find_footprints(const SampleBlock& block, const Points& points, Footprints&
         used &= axes[2].used[row / Taps];
         weight *= axes[2].weights[row / Taps];
       }
+      KERNLET_UNROLL
       for (int x = 0; x < Taps; ++x, ++tap) {
         store(tap->offsets, offsets + axes[0].offsets[x]);
         tap->used = used & axes[0].used[x];
@@ -218,9 +219,12 @@ using Slopes = Floats[Points::kMostVectors][3];
     const Tap* tap = found.taps + v * taps;
     const Floats* const fractions = found.vectors[v].fractions;
     if (axes == 3) {
+      KERNLET_UNROLL
       for (int corner = 0; corner < 8; ++corner, ++tap) {
+        KERNLET_UNROLL
         for (int axis = 0; axis < 3; ++axis) {
           Floats term = tap->weight & tap->used;
+          KERNLET_UNROLL
           for (const int other : {(axis + 1) % 3, (axis + 2) % 3}) {
             term *= (corner >> other & 1) != 0 ? fractions[other] : Floats(1.0F) - fractions[other];
           }
@@ -235,9 +239,11 @@ using Slopes = Floats[Points::kMostVectors][3];
       cubic_weights(fractions[axis], weights[axis]);
       geometry::cubic_slopes(fractions[axis], derivatives[axis]);
     }
+    KERNLET_UNROLL
     for (int y = 0; y < 4; ++y) {
       Floats across(0.0F);
       Floats value(0.0F);
+      KERNLET_UNROLL
       for (int x = 0; x < 4; ++x, ++tap) {
         across = xsimd::fma(tap->weight, derivatives[0][x], across);
         value = xsimd::fma(tap->weight, weights[0][x], value);
@@ -268,6 +274,7 @@ void grid_gradient(const SampleGradientBlock& block, const Points& points, Footp
     for (int axis = 0; axis < 3; ++axis) {
       float lanes[kLanes];
       store(lanes, along(axis));
+      KERNLET_UNROLL
       for (int lane = 0; lane < kLanes; ++lane) target[3 * lane + axis] = lanes[lane];
     }
   }

@@ -70,7 +70,8 @@ bool pool_row_down(const NarrowWindows& job, int row, float* target) {
   const ptrdiff_t span = job.span;
   const CellRange down = job.rows[row];
   const ptrdiff_t first_cell = down.begin * job.width + job.first_column;
-  const ptrdiff_t more_rows = job.row_step == 1 ? down.end - 1 - down.begin : (down.end - 1 - down.begin) / job.row_step;
+  const ptrdiff_t more_rows =
+      job.row_step == 1 ? down.end - 1 - down.begin : (down.end - 1 - down.begin) / job.row_step;
   const ptrdiff_t step = job.width * job.row_step;
   const float* const first = job.planes[row] + first_cell;
   const InputRows rows{first, first + more_rows * step, step, first_cell, (down.end - down.begin) * job.width};
@@ -123,7 +124,8 @@ KERNLET_INLINE void pool_across(const float* columns, CellRange window, int step
     const Floats v = load(columns + column);
     if constexpr (Indexed) {
       const Floats at = load(columns + column + kLanes);
-      first = xsimd::bitwise_cast<float>(xsimd::min(unless(in_order(ones_where(best < v)), first), unless(ones_where(v < best), at)));
+      first = xsimd::bitwise_cast<float>(
+          xsimd::min(unless(in_order(ones_where(best < v)), first), unless(ones_where(v < best), at)));
     }
     best = keep_max(best, v);
   }
@@ -136,7 +138,6 @@ unsigned pool_lanes(const NarrowWindows& job, int first_row, int rows) {
   const ptrdiff_t span = job.span;
   float* const scratch = job.scratch;
   unsigned suspect = 0;
-  KERNLET_NO_UNROLL
   for (int lane = 0; lane < kLanes; ++lane) {
     float* const target = scratch + lane * kLanes;
     if (lane < rows) {

@@ -183,7 +183,6 @@ void blend_corners(const SampleBlock& block, const Points& points, const Slice& 
     const Corners corners = slice.corners[v];
     const Floats* const used = slice.used[v];
     const ptrdiff_t start = points.start(v);
-    KERNLET_NO_UNROLL
     for (ptrdiff_t channel = 0; channel < channels; ++channel) {
       const auto [top, bottom] = pixels_of(channel, corners);
       Floats sum = blend(

@@ -56,7 +56,6 @@ bool Points::locate(const SampleBlock& block, Rounding rounding) {
 void LaterPixels::fetch_from(const float* plane, ptrdiff_t planes, ptrdiff_t plane_step) const {
   const std::uint32_t* const end = offsets_ + (count_ & -4);
   for (; planes > 0; --planes, plane += plane_step) {
-    KERNLET_NO_UNROLL
     for (const std::uint32_t* offset = offsets_; offset != end; offset += 4) {
       KERNLET_UNROLL
       for (int i = 0; i < 4; ++i) fetch(plane + offset[i]);

@@ -8,8 +8,6 @@
 #define KERNLET_INLINE [[gnu::always_inline]] inline
 /// For loops over arrays of vectors, which stay in registers only if the loop is gone.
 #define KERNLET_UNROLL _Pragma("GCC unroll 32")
-/// For a loop whose unrolling would only add to the download.
-#define KERNLET_NO_UNROLL _Pragma("GCC unroll 1")
 
 #ifdef KERNLET_TARGET_NEON
 // xsimd divides floats on NEON by refining an estimate of the reciprocal, which gives 0.99999994 for x / x.

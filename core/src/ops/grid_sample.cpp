@@ -62,7 +62,9 @@ void sample_plainly(const Sampling& sampling, const Part<T>& part) {
 std::optional<std::int32_t> drift_of(const Sampling& sampling, const float* grid, std::int64_t first) {
   constexpr std::int64_t kRowsAhead = 4;
   constexpr std::int64_t kFitsCache = 64 << 10;
-  if (sampling.axes != 2 || sampling.channels * sampling.input_plane() < kFitsCache) return 0;
+  const bool is_cached = sampling.input_plane() < kFitsCache &&
+                         sampling.batch * sampling.channels * sampling.input_plane() < 8 * kFitsCache;
+  if (sampling.axes != 2 || is_cached) return 0;
   // Measured from the rows before, which are still in the cache.
   const std::int64_t back = kRowsAhead * sampling.output_shape.back();
   if (first < back) return std::nullopt;

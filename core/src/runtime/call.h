@@ -16,14 +16,14 @@ class Call {
   explicit constexpr Call(const char* function) : function_(function) {}
 
   template <class... Parts>
-  [[noreturn]] void refuse(const Parts&... parts) const {
-    raise({parts...});
+  [[noreturn, gnu::always_inline]] void refuse(const Parts&... parts) const {
+    raise_with<Passed<Parts>...>(parts...);
   }
 
   template <class... Parts>
-  void require(bool condition, const Parts&... parts) const {
+  [[gnu::always_inline]] void require(bool condition, const Parts&... parts) const {
     if (!condition) [[unlikely]] {
-      raise({parts...});
+      refuse(parts...);
     }
   }
 
@@ -42,6 +42,14 @@ class Call {
   Tensor zeros(Shape shape, DType dtype) const;
 
  private:
+  template <class Part>
+  using Passed = std::conditional_t<std::is_class_v<Part>, const Part&, std::decay_t<const Part>>;
+
+  /// Checks with parts of the same types share the code that lists them, which shortens the download.
+  template <class... Parts>
+  [[noreturn, gnu::noinline]] void raise_with(Parts... parts) const {
+    raise({parts...});
+  }
   [[noreturn]] void raise(std::initializer_list<TextPart> parts) const;
 
   const char* function_;

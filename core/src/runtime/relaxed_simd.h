@@ -1,8 +1,8 @@
 #pragma once
 
 // An engine without relaxed SIMD refuses a whole module that uses it. So the loops that gain from its fused
-// multiply-add or its byte shuffle are a second, tiny module, which lies in the first one's data and shares its memory. It is built from
-// kernels/relaxed, and may use no stack and no data.
+// multiply-add or its byte shuffle are a second, tiny module, which lies in the first one's data and shares its memory.
+// It is built from kernels/relaxed, and may use no stack and no data.
 namespace kernlet::runtime {
 
 void link_relaxed_simd(const char* name, const void* functions, unsigned count);

@@ -88,6 +88,13 @@ Tensor from_blob(void* data, Shape shape, DType dtype) {
   return result;
 }
 
+// Inlined at each use, these would add kilobytes to the download.
+[[gnu::noinline]] Tensor::Tensor(const Tensor& other) = default;
+[[gnu::noinline]] Tensor::Tensor(Tensor&& other) noexcept = default;
+[[gnu::noinline]] Tensor& Tensor::operator=(const Tensor& other) = default;
+[[gnu::noinline]] Tensor& Tensor::operator=(Tensor&& other) noexcept = default;
+[[gnu::noinline]] Tensor::~Tensor() = default;
+
 std::int64_t Tensor::size(std::int64_t dim) const {
   Call("size").require(dim >= -this->dim() && dim < this->dim(), "shape ", shape_, " has no dimension ", dim);
   return shape_[static_cast<std::size_t>(dim < 0 ? dim + this->dim() : dim)];

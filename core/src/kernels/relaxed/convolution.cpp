@@ -88,9 +88,9 @@ class CrossedSums {
     const float* tap_weights = weights;
     for (; offset != rows.unrolled_end; offset += kTapsAtOnce, tap_weights += 4 * kTapsAtOnce) {
       KERNLET_UNROLL
-      for (int tap = 0; tap < kTapsAtOnce; ++tap) sums.add_tap(bytes_on(start, offset[tap]), load(tap_weights + 4 * tap));
+      for (int tap = 0; tap < kTapsAtOnce; ++tap)
+        sums.add_tap(bytes_on(start, offset[tap]), load(tap_weights + 4 * tap));
     }
-    KERNLET_NO_UNROLL
     for (; offset != rows.end; ++offset, tap_weights += 4) sums.add_tap(bytes_on(start, *offset), load(tap_weights));
 
     Floats totals[8];

@@ -103,7 +103,8 @@ void for_each_tap(const Plan& plan, const AlikePhases& alike, std::int64_t row_p
   }
 }
 
-void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_offset, std::int64_t channels, Chunk& chunk) {
+void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_offset, std::int64_t channels,
+                Chunk& chunk) {
   const Convolution& conv = plan.conv;
   const std::int64_t phases = alike.rows.phases * alike.columns.phases;
   const std::int64_t rows = channels * phases;
@@ -149,16 +150,16 @@ void add_alike_phases(Plan& plan, const AlikePhases& alike) {
   plan.offsets.resize(first_offset + taps * plan.slice_channels);
   std::int32_t* const offsets = plan.offsets.data() + first_offset;
   const std::int64_t channel_step = plan.input_phases() * plan.tiling.plane_step;
-  for_each_tap(
-      plan, alike, alike.rows.first_phase, alike.columns.first_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
-        const std::int64_t plane = y.input_phase * std::ssize(plan.columns.input_origins) + x.input_phase;
-        const std::int64_t cell = plane * plan.tiling.plane_step + y.offset * plan.tiling.pitch + x.offset;
-        for (std::int64_t channel = 0; channel < plan.slice_channels; ++channel) {
-          offsets[channel * taps + tap] = static_cast<std::int32_t>((channel * channel_step + cell) * sizeof(float));
-        }
-      });
-  if (conv.out_channels >= kChunkChannels)
-    add_blocks(plan, alike, first_offset, kChunkChannels, plan.whole_chunk);
+  for_each_tap(plan, alike, alike.rows.first_phase, alike.columns.first_phase,
+               [&](std::int64_t tap, const auto& y, const auto& x) {
+                 const std::int64_t plane = y.input_phase * std::ssize(plan.columns.input_origins) + x.input_phase;
+                 const std::int64_t cell = plane * plan.tiling.plane_step + y.offset * plan.tiling.pitch + x.offset;
+                 for (std::int64_t channel = 0; channel < plan.slice_channels; ++channel) {
+                   offsets[channel * taps + tap] =
+                       static_cast<std::int32_t>((channel * channel_step + cell) * sizeof(float));
+                 }
+               });
+  if (conv.out_channels >= kChunkChannels) add_blocks(plan, alike, first_offset, kChunkChannels, plan.whole_chunk);
   add_blocks(plan, alike, first_offset, conv.out_channels % kChunkChannels, plan.last_chunk);
 }
 
