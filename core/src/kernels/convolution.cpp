@@ -5,16 +5,31 @@
 namespace kernlet::kernels::KERNLET_TARGET {
 namespace {
 
+/// A cache line's worth of cells. Moving that many in one step saves most of a loop's own instructions.
+constexpr int kLine = 16;
+
+template <int Cells>
+KERNLET_INLINE void copy_rows(const BoxCopy& box) {
+  for_each_row(box, [&](ptrdiff_t from, float* row) {
+    for_each_vector<Cells>(box.columns, [&](ptrdiff_t i) {
+      const float* const source = box.source + from + i;
+      float* const target = row + i;
+      prefetch(source, box.next_source);
+      prefetch(target, box.next_target);
+      KERNLET_UNROLL
+      for (int cell = 0; cell < Cells; cell += kLanes) store(target + cell, load(source + cell));
+    });
+  });
+}
+
 void copy(const BoxCopy& job) {
   const BoxCopy box = job;
   if (box.source_steps.column == 1 && box.target_steps.column == 1 && box.columns >= kLanes) {
-    for_each_row(box, [&](ptrdiff_t from, float* target) {
-      for_each_vector(box.columns, [&](ptrdiff_t i) {
-        prefetch(box.source + from + i, box.next_source);
-        prefetch(target + i, box.next_target);
-        store(target + i, load(box.source + from + i));
-      });
-    });
+    if (box.columns >= kLine) {
+      copy_rows<kLine>(box);
+    } else {
+      copy_rows<kLanes>(box);
+    }
     return;
   }
   if (box.source_steps.column == 2 && box.target_steps.column == 1 && box.columns >= kLanes) {
