@@ -10,6 +10,7 @@ void halve(const HalvedRows& job) {
   const auto width = static_cast<std::int32_t>(rows.width);
   const Ints steps[] = {Ints(1), Ints(width), Ints(width + 1)};
   const Ints even_lanes = lane_numbers() + lane_numbers();
+  fetch_all(rows.plane + 2 * rows.first_row * width, 2 * rows.rows * width);
   for (ptrdiff_t row = rows.first_row; row < rows.first_row + rows.rows; ++row) {
     for_each_vector(rows.columns, [&](ptrdiff_t column) {
       const ptrdiff_t corner = 2 * (row * rows.width + column);

@@ -119,7 +119,7 @@ KERNLET_INLINE void fetch_rows(const TinyWindows& job, ptrdiff_t row) {
   ptrdiff_t first = 0;
   for (const CellRange* down = job.rows + row; down != end; first = down++->end) {
     if (first < down->begin) first = down->begin;
-    fetch_in_order(job.plane + first, down->end - first);
+    fetch_all(job.plane + first, down->end - first);
   }
 }
 

@@ -211,7 +211,7 @@ bool bilinear(const SampleBlock& block) {
       const float* const input = block.input + channel * block.input_plane;
       const ptrdiff_t channels = lesser(kChannelsAtOnce, block.channels - channel);
       later.fetch_from(input, channels, block.input_plane);
-      if (block.covers_planes) fetch_in_order(input, channels * block.input_plane);
+      if (block.covers_planes) fetch_all(input, channels * block.input_plane);
       blend_corners(block, points, slice, channel, channels, layer > 0);
     }
   }

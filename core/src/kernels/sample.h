@@ -31,6 +31,8 @@ struct SampleBlock {
   std::int32_t drift = 0;
   /// Whether the points may be strewn over most of the input's cache lines, which are quicker to fetch in order.
   bool covers_planes = false;
+  /// How many floats from `grid` on are worth fetching now, for this block and the next ones.
+  std::ptrdiff_t grid_ahead = 0;
 };
 
 /// One row of an image's affine grid, of at least kFewestSamplePoints.

@@ -8,6 +8,7 @@ bool Points::locate(const SampleBlock& block, Rounding rounding) {
     return static_cast<float>(block.sizes[axis] - (block.align_corners ? 1 : 0)) / 2;
   };
   const float* const grid = block.grid;
+  fetch_all(grid, block.grid_ahead);
 
   if (block.axes == 2) {
     const Floats scales[] = {Floats(scale(0)), Floats(scale(1))};

@@ -91,13 +91,20 @@ KERNLET_INLINE void fetch(const float* address) {
 #endif
 }
 
-/// WebAssembly's stand-in for the prefetches of a kernel that jumps between rows. Read in order, and with nothing
-/// waiting for them, the cells' cache lines arrive many at a time. Natively it does nothing.
-KERNLET_INLINE void fetch_in_order([[maybe_unused]] const float* cells, [[maybe_unused]] ptrdiff_t count) {
+/// WebAssembly's stand-in for prefetching a stretch of memory. With nothing waiting for them, its cache lines arrive
+/// many at a time, and quicker still in several streams than in one. Natively it does nothing.
 #ifdef KERNLET_TARGET_SIMD128
-  for (ptrdiff_t cell = 0; cell < count; cell += 16) fetch(cells + cell);
-#endif
+[[gnu::noinline]] inline void fetch_all(const float* cells, ptrdiff_t count) {
+  constexpr int kStreams = 8;
+  const ptrdiff_t apart = count / kStreams;
+  for (ptrdiff_t cell = 0; cell < apart; cell += 16) {
+    KERNLET_UNROLL
+    for (int stream = 0; stream < kStreams; ++stream) fetch(cells + stream * apart + cell);
+  }
 }
+#else
+KERNLET_INLINE void fetch_all(const float* /*cells*/, ptrdiff_t /*count*/) {}
+#endif
 
 /// Calls `body(start)` for vectors of `Width` that cover [0, count). The last may overlap the one before it,
 /// so `count` must be 0 or at least `Width`.

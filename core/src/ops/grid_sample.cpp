@@ -16,6 +16,8 @@ namespace {
 using geometry::AxisTaps;
 using geometry::offset;
 
+constexpr std::int64_t kBlock = kernels::kMostSamplePoints - kernels::kFewestSamplePoints * 2;
+
 /// Some points of one image, in some of its channels.
 template <class T>
 struct Part {
@@ -81,12 +83,14 @@ bool sample_with_kernel(const Sampling& sampling, const Part<float>& part, std::
   const auto kernel = mode == kBilinear ? table.bilinear : mode == kNearest ? table.nearest : table.bicubic;
   kernels::SampleBlock block = ops::sample_block(sampling, part.input, part.grid, first, part.points, part.channels);
   block.output = part.output;
+  constexpr std::int64_t kFetchedTogether = 8 * kBlock;
+  if (first % kFetchedTogether == 0 && sampling.points - first >= kFetchedTogether)
+    block.grid_ahead = offset(kFetchedTogether * sampling.axes);
   return kernel(block);
 }
 
 template <class T>
 void sample(const Sampling& sampling, const T* input, const T* grid, T* output) {
-  constexpr std::int64_t kBlock = kernels::kMostSamplePoints - kernels::kFewestSamplePoints * 2;
   const std::int64_t blocks =
       std::max<std::int64_t>(1, (sampling.points + kBlock - kernels::kFewestSamplePoints) / kBlock);
   const double cost = static_cast<double>(std::min(kBlock, sampling.points) * (sampling.channels + 1)) *
