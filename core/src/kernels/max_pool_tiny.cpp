@@ -113,22 +113,11 @@ KERNLET_INLINE void pool_columns(const TinyWindows& job, const Windows& windows,
   }
 }
 
-/// The input rows that `pool_columns` will go down.
-KERNLET_INLINE void fetch_rows(const TinyWindows& job, ptrdiff_t row) {
-  const CellRange* const end = job.rows + lesser(row + kRowsAtOnce, job.row_count);
-  ptrdiff_t first = 0;
-  for (const CellRange* down = job.rows + row; down != end; first = down++->end) {
-    if (first < down->begin) first = down->begin;
-    fetch_all(job.plane + first, down->end - first);
-  }
-}
-
 template <bool Indexed>
 bool pool_rows(const TinyWindows& windows) {
   const TinyWindows job = windows;
   Floats sum(0.0F);
   for (ptrdiff_t row = 0; row < job.row_count; row += kRowsAtOnce) {
-    fetch_rows(job, row);
     for_each_vector(job.columns, [&](ptrdiff_t column) __attribute__((always_inline)) {
       if (are_overlapping_pairs(job, column)) {
         pool_columns<Indexed>(job, OverlappingPairs{job.plane + job.starts[column]}, row, column, sum);
@@ -143,6 +132,10 @@ bool pool_rows(const TinyWindows& windows) {
 }  // namespace
 
 bool tiny(const TinyWindows& windows) {
+  const ptrdiff_t first = windows.rows[0].begin;
+  const ptrdiff_t cells = windows.rows[windows.row_count - 1].end - first;
+  // Unless a long stride skips most of them.
+  if (cells / kSide / windows.row_count <= windows.row_step) fetch_all(windows.plane + first, cells);
   return windows.indices != nullptr ? pool_rows<true>(windows) : pool_rows<false>(windows);
 }
 
