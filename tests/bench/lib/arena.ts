@@ -32,7 +32,7 @@ export interface Lane {
 }
 
 export const paceOf = (quick: boolean, threads = 1): Pace => ({
-  ...(quick ? { rounds: 3, batchMs: 8, warmUpMs: 30 } : { rounds: 21, batchMs: 15, warmUpMs: 60 }),
+  ...(quick ? { rounds: 3, batchMs: 8, warmUpMs: 30 } : { rounds: 41, batchMs: 15, warmUpMs: 60 }),
   pauseMs: threads > 1 ? 6 : 0,
 });
 
@@ -57,7 +57,7 @@ export async function enter(contestant: Contestant, entrant: Entrant, workload: 
   return { contestant, slot };
 }
 
-const SLOW_LANE_MS = 700;
+const SLOW_LANE_MS = 1400;
 
 /** Each round gives every lane one batch of calls, so that the machine's moods fall on all alike. */
 export async function race(lanes: Lane[], pace: Pace): Promise<Record<string, Timing>> {
