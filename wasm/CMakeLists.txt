@@ -24,7 +24,7 @@ kernlet_compile_sources(
   ops/conv/packed_weight.cpp ops/dimensions.cpp ops/gradients/conv_transpose2d_backward.cpp
   ops/interpolate.cpp ops/layers.cpp ops/npy*.cpp
   ops/pixel_matrix.cpp ops/pooling.cpp ops/safetensors*.cpp ops/shapes.cpp ops/trace.cpp
-  runtime/call.cpp runtime/json*.cpp runtime/names.cpp runtime/text.cpp)
+  runtime/call.cpp runtime/json*.cpp runtime/names.cpp runtime/tensor.cpp runtime/text.cpp)
 # The compiler may call these functions from code that it generates after link-time optimisation.
 set_source_files_properties(bindings/engine_math.cpp PROPERTIES COMPILE_OPTIONS "-fno-builtin;-fno-lto")
 

@@ -95,6 +95,18 @@ TEST(GridSample, PointsManyReflectionsAway) {
   }
 }
 
+// So far out, the reflection's remainder is right only if its product is not rounded.
+TEST(GridSample, PointsMillionsOfReflectionsAway) {
+  Random random(15);
+  for (const int64_t side : {3, 7, 33}) {
+    for (const auto& options : every_grid_option()) {
+      if (options.padding_mode() != kReflection) continue;
+      const Tensor grid = random.multiples({1, 9, 31, 2}, -0x1p25, 0x1p25, 4);
+      ASSERT_TRUE(agrees(grid_call(random.reals({1, 2, side, side}, -1, 1), grid, options)));
+    }
+  }
+}
+
 TEST(GridSample, LargeImagesAndManyChannels) {
   Random random(6);
   for (const Shape& shape :

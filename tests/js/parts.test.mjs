@@ -60,6 +60,7 @@ test('pooling gives the bits of a whole call', () => {
     input.data[input.data.length - 5] = NaN;
     assertAsWhole(() => adaptiveMaxPool2d(input, [7, 5]));
     assertAsWhole(() => adaptiveMaxPool2dWithIndices(input, [9, 10]));
+    assertAsWhole(() => new kernlet.AdaptiveMaxPool2d(3).forwardWithIndices(input));
     assertAsWhole(() => maxPool2d(input, { kernelSize: 3, stride: 2, padding: 1 }));
     assertAsWhole(() => maxPool2dWithIndices(input, { kernelSize: 2 }));
   }
@@ -77,6 +78,7 @@ test('the loss gives the bits of a whole call, reduced, broadcast or neither', (
   for (let at = 0; at < input.data.length; at += 5000) input.data[at] = 100;
   for (const reduction of ['none', 'mean', 'sum']) {
     assertAsWhole(() => poissonNllLoss(input, counts, new PoissonNLLLossOptions({ reduction, full: true })));
+    assertAsWhole(() => new kernlet.PoissonNLLLoss({ reduction }).forward(input, counts));
     assertAsWhole(() => poissonNllLoss(input, row, { reduction }));
   }
 });
@@ -114,12 +116,14 @@ test('data that is detached during the call is refused', () => {
 for (const threads of [1, 2]) {
   test(`the heap does not grow to hold the whole, on ${threads} threads`, async () => {
     const source = `
-      import { adaptiveMaxPool2d, init, memory } from 'kernlet';
+      import { adaptiveMaxPool2d, AdaptiveMaxPool2d, init, memory, PoissonNLLLoss } from 'kernlet';
       await init({ threads: ${threads} });
-      const data = new Float32Array(2 ** 24).fill(7, -1);
+      const input = { data: new Float32Array(2 ** 24).fill(7, -1), shape: [4, 64, 256, 256] };
       const before = memory().heapBytes;
-      const last = adaptiveMaxPool2d({ data, shape: [4, 64, 256, 256] }, 128).data.at(-1);
-      console.log(JSON.stringify({ last, growth: memory().heapBytes - before }));`;
-    assert.deepEqual(await inFreshProcess(source), { last: 7, growth: 0 });
+      const loss = new PoissonNLLLoss({ reduction: 'none' }).forward(input, input);
+      const pooled = [adaptiveMaxPool2d(input, 128), new AdaptiveMaxPool2d(128).forward(input)];
+      const values = [loss.data[0], ...pooled.map(({ data }) => data.at(-1))];
+      console.log(JSON.stringify({ values, growth: memory().heapBytes - before }));`;
+    assert.deepEqual(await inFreshProcess(source), { values: [1, 7, 7], growth: 0 });
   });
 }

@@ -51,7 +51,7 @@ test('the second binary is read only when asked for; without it there is one thr
   assert.deepEqual(await hashOfResults(1, copy), single);
   const { reason, ...rest } = await hashOfResults(2, copy);
   assert.deepEqual(rest, single);
-  assert.match(reason, /could not load .*kernlet-threads\.wasm/);
+  assert.match(reason, /could not load .*; serve kernlet\/dist\/kernlet-threads\.wasm beside kernlet\.wasm$/);
 });
 
 test('a file or a worker that never answers leaves one thread', async (t) => {

@@ -63,32 +63,32 @@ async function read(url: string): Promise<BufferSource | Response> {
   return response.headers.get('content-type') === 'application/wasm' ? response : response.arrayBuffer();
 }
 
-function checkMagic(name: string, binary: BufferSource): void {
+function checkMagic(name: string, binary: BufferSource, where: string): void {
   const bytes = ArrayBuffer.isView(binary)
     ? new Uint8Array(binary.buffer, binary.byteOffset, binary.byteLength)
     : new Uint8Array(binary);
   const start = String.fromCharCode(...bytes.subarray(0, 64));
   if (start.startsWith('\0asm')) return;
-  throw new Error(`${name} is ${/^\W*</.test(start) ? 'an HTML page, ' : ''}not WebAssembly; ${WHERE_TO_POINT}`);
+  throw new Error(`${name} is ${/^\W*</.test(start) ? 'an HTML page, ' : ''}not WebAssembly; ${where}`);
 }
 
-/** `source` is an address, or the binary itself. */
-export async function compile(source: string | BufferSource): Promise<WebAssembly.Module> {
+/** `source` is an address, or the binary itself. `where` is the advice if that is not to be had. */
+export async function compile(source: string | BufferSource, where = WHERE_TO_POINT): Promise<WebAssembly.Module> {
   const name = typeof source === 'string' ? `"${source.slice(0, 300)}"` : 'wasmBinary';
   const reading =
     typeof source === 'string'
       ? read(source).catch((cause: unknown) => {
-          throw new Error(`could not load ${name} (${messageOf(cause)}); ${WHERE_TO_POINT}`, { cause });
+          throw new Error(`could not load ${name} (${messageOf(cause)}); ${where}`, { cause });
         })
       : source;
   // The engine is checked while the binary is on its way.
   const [binary] = await Promise.all([reading, Promise.resolve().then(checkEngine)]);
-  if (!('headers' in binary)) checkMagic(name, binary);
+  if (!('headers' in binary)) checkMagic(name, binary, where);
   try {
     return await ('headers' in binary ? WebAssembly.compileStreaming(binary) : WebAssembly.compile(binary));
   } catch (cause) {
     const blocked = /Content.Security|CSP|unsafe-eval|disallowed/i.test(messageOf(cause));
-    const advice = blocked ? "add 'wasm-unsafe-eval' to the page's script-src" : WHERE_TO_POINT;
+    const advice = blocked ? "add 'wasm-unsafe-eval' to the page's script-src" : where;
     throw new Error(`could not compile ${name} (${messageOf(cause)}); ${advice}`, { cause });
   }
 }

@@ -24,10 +24,13 @@ const allButTheImage = (rank: number): number => rank - 2;
 const LEADING_DIMENSIONS: Partial<Record<string, (rank: number, first: Snapshot) => unknown>> = {
   adaptiveMaxPool2d: allButTheImage,
   adaptiveMaxPool2dWithIndices: allButTheImage,
+  'AdaptiveMaxPool2d.forward': allButTheImage,
+  'AdaptiveMaxPool2d.forwardWithIndices': allButTheImage,
   maxPool2d: allButTheImage,
   maxPool2dWithIndices: allButTheImage,
   gridSample: () => 1,
   poissonNllLoss: (rank) => rank,
+  'PoissonNLLLoss.forward': (rank) => rank,
   quantizedConcat: (_, concatDim) => concatDim,
 };
 

@@ -93,7 +93,7 @@ export async function startWithThreads(threads: number, wasmUrl: string | undefi
     (await addressOf('kernlet-threads.wasm', () => new URL('./kernlet-threads.wasm', import.meta.url)));
   const loading = Promise.all([
     importAtRunTime<{ default: NativeFactory }>(script),
-    compile(binary),
+    compile(binary, 'serve kernlet/dist/kernlet-threads.wasm beside kernlet.wasm'),
     inNode() ? nodeWorkers(script) : webWorkers(script),
   ]);
   const [glue, module, makeWorker] = await inTime(loading, 'the files for threads did not arrive in time');

@@ -42,7 +42,7 @@ KERNLET_INLINE void find_taps(const Padder& padder, Floats pixel, Ints step, Axi
         Taps == 4 ? padder(floor + Floats(static_cast<float>(tap - 1))) : floor + Floats(static_cast<float>(tap));
     const Floats clamped = clamp(place, zero, padder.last);
     taps.used[tap] = ones_where(place == clamped);
-    taps.offsets[tap] = nearest_int(clamped) * step;
+    taps.offsets[tap] = nearest_int(Taps == 4 ? xsimd::floor(clamped) : clamped) * step;
   }
 }
 

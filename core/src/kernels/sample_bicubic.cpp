@@ -64,7 +64,8 @@ void find_patches(const SampleBlock& block, const Points& points, Patches& found
         const Floats padded = padder(floor + Floats(static_cast<float>(tap - 1)));
         const Floats clamped = clamp(padded, Floats(0.0F), padder.last);
         used = ones_where(padded == clamped);
-        return nearest_int(clamped);
+        // Millions of pixels out, rounding reflects a tap to between two pixels.
+        return nearest_int(xsimd::floor(clamped));
       };
       edge.columns[tap] = place(pad_x, x, edge.column_used[tap]);
       edge.rows[tap] = place(pad_y, y, edge.row_used[tap]) * width;

@@ -2,6 +2,8 @@
 
 namespace kernlet::kernels::KERNLET_TARGET {
 
+Floats exact_rest(Floats distance, Floats turns, Floats period) { return exact_multiply_add(-turns, period, distance); }
+
 bool Points::locate(const SampleBlock& block, Rounding rounding) {
   const float shift = block.align_corners ? 0.0F : -0.5F;
   const auto scale = [&](int axis) {
@@ -28,15 +30,20 @@ bool Points::locate(const SampleBlock& block, Rounding rounding) {
         pixels_[1][vector++] = y;
       });
     };
-    if (kFusesMultiplyAdd || rounding == Rounding::kLoose || block.align_corners) {
+    const bool reflects = block.padding == SamplePadding::kReflection;
+    if (kFusesMultiplyAdd || block.align_corners || (rounding == Rounding::kLoose && !reflects)) {
       locate_all([](Floats, Floats) { return false; });
-    } else {
-      // Taking a half from the rounded product is exact, and the fused result differs only if it lies among finer
-      // floats than the product, just below a power of two. Of those, only 0.5 has two nearest pixels at stake.
-      const Floats half = constant<0.5F>();
-      const bool always = rounding == Rounding::kExact || block.padding == SamplePadding::kReflection;
-      locate_all([&](Floats x, Floats y) { return always || xsimd::any((x == half) | (y == half)); });
+      return true;
     }
+    // Taking a half from the rounded product is exact, and the fused result differs only if it lies among finer floats
+    // than the product, just below a power of two. Of those, only 0.5 has two nearest pixels at stake.
+    const bool only_at_half = rounding == Rounding::kSameNearest && !reflects;
+    const Floats half = constant<0.5F>();
+    // Far out a float's last bit is much of a pixel, which a reflection brings back into the image.
+    const Floats limit(rounding == Rounding::kLoose ? 0x1p12F : -1.0F);
+    locate_all([&](Floats x, Floats y) {
+      return xsimd::any(only_at_half ? (x == half) | (y == half) : (xsimd::abs(x) > limit) | (xsimd::abs(y) > limit));
+    });
     return true;
   }
 

@@ -6,6 +6,9 @@
 // From a block's grid to pixel coordinates: geometry::SampleAxis, a vector at a time.
 namespace kernlet::kernels::KERNLET_TARGET {
 
+/// distance - turns * period, without rounding the product.
+Floats exact_rest(Floats distance, Floats turns, Floats period);
+
 /// One axis's padding.
 struct Padder {
   KERNLET_INLINE Padder(const SampleBlock& block, int axis)
@@ -18,7 +21,12 @@ struct Padder {
     if (mode == SamplePadding::kZeros) return pixel;
     if (mode == SamplePadding::kReflection) {
       const Floats distance = xsimd::abs(pixel - low);
-      const Floats rest = xsimd::fnma(xsimd::floor(distance / period), period, distance);
+      const Floats turns = xsimd::floor(distance / period);
+      Floats rest = xsimd::fnma(turns, period, distance);
+      // Up to there the product is a whole number that a float holds.
+      if (!kFusesMultiplyAdd && xsimd::any(distance > constant<0x1p23F>())) [[unlikely]] {
+        rest = exact_rest(distance, turns, period);
+      }
       pixel = keep_min(rest, period - rest) + low;
     }
     return clamp(pixel, Floats(0.0F), last);
