@@ -59,14 +59,15 @@ class Rows {
     return viewOf(data, first * length, count * length);
   }
 
-  /** `value` with only these rows of each tensor in it. */
-  cut<T extends Snapshot>(value: T, first: number, count: number): T {
-    if (typeof value !== 'object' || !value) return value;
-    if (value.kind === Kind.PlainTensor) {
-      const data = this.view(value.data, first, count);
-      return { ...value, data, shape: restarted(value.shape, this.sizesOfPart(count)), count: data.length };
-    }
-    return 'items' in value ? { ...value, items: value.items?.map((item) => this.cut(item, first, count)) } : value;
+  /** `whole` with only these rows of each tensor in it. */
+  cut(whole: Composite, first: number, count: number): Composite {
+    const items = whole.items?.map((item): Snapshot => {
+      if (typeof item !== 'object' || !item) return item;
+      if (item.kind !== Kind.PlainTensor) return 'items' in item ? this.cut(item, first, count) : item;
+      const data = this.view(item.data, first, count);
+      return { ...item, data, shape: restarted(item.shape, this.sizesOfPart(count)), count: data.length };
+    });
+    return { ...whole, items };
   }
 }
 

@@ -111,5 +111,5 @@ export function isTensorSnapshot(value: Snapshot): value is PlainTensor | Reside
 export function describeSnapshot(value: Snapshot): string {
   if (typeof value !== 'object' || value === null) return describe(value);
   if (value.kind === Kind.Resident && !value.handle) return value.fate;
-  return isTensorSnapshot(value) ? 'a tensor' : ((value as Composite).text ?? describe((value as Composite).items));
+  return isTensorSnapshot(value) ? 'a tensor' : (value.text ?? describe(value.items));
 }
