@@ -157,7 +157,7 @@ TEST(ConvTranspose2d, DepthwiseRowsOfEveryLength) {
   Random random(18);
   for (int64_t width = 8; width <= 140; ++width) {
     for (int round = 0; round < 3; ++round) {
-      const Shape input{random.integer(1, 2), 1, random.integer(1, 4), width};
+      const Shape input{random.integer(1, 2), 1, random.integer(1, 11), width};
       ASSERT_TRUE(agrees(exact_call(random, random_layer(random, input, 1, 2, {5, round + 2, 2}))));
     }
   }

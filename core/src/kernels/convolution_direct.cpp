@@ -3,8 +3,12 @@
 namespace kernlet::kernels::KERNLET_TARGET {
 namespace {
 
+/// A lone vector's sums would wait on each other, so the ends of this many rows are summed together.
+constexpr int kBandRows = kLanes > 4 ? 4 : 1;
+
 template <int Vectors>
-KERNLET_INLINE void sum_phase(const ConvPhase& phase, ptrdiff_t position, Floats bias, Floats::register_type* sums) {
+KERNLET_INLINE void sum_phase(const ConvPhase& phase, ptrdiff_t position, ptrdiff_t step, Floats bias,
+                              Floats::register_type* sums) {
   KERNLET_UNROLL
   for (int v = 0; v < Vectors; ++v) sums[v] = bias;
   const float* const start = phase.staged + position;
@@ -12,52 +16,67 @@ KERNLET_INLINE void sum_phase(const ConvPhase& phase, ptrdiff_t position, Floats
   for (const std::int32_t *offset = phase.offsets, *end = offset + phase.depth; offset != end; ++offset) {
     const Floats weight(*weights++);
     KERNLET_UNROLL
-    for (int v = 0; v < Vectors; ++v) sums[v] = xsimd::fma(load_staged(start, *offset, v), weight, Floats(sums[v]));
+    for (int v = 0; v < Vectors; ++v)
+      sums[v] = xsimd::fma(load(bytes_on(start, *offset) + v * step), weight, Floats(sums[v]));
   }
 }
 
+/// The steps lead from one vector to the next.
 template <int Phases, int Vectors>
-KERNLET_INLINE void multiply_cells(const ConvPhase* phases, ptrdiff_t position, Floats bias, float* target) {
+KERNLET_INLINE void multiply_cells(const ConvPhase* phases, ptrdiff_t position, ptrdiff_t source_step, Floats bias,
+                                   float* target, ptrdiff_t target_step) {
   Floats::register_type sums[Phases][Vectors];
   KERNLET_UNROLL
-  for (int phase = 0; phase < Phases; ++phase) sum_phase<Vectors>(phases[phase], position, bias, sums[phase]);
+  for (int phase = 0; phase < Phases; ++phase)
+    sum_phase<Vectors>(phases[phase], position, source_step, bias, sums[phase]);
   KERNLET_UNROLL
   for (int v = 0; v < Vectors; ++v) {
     Floats cells[Phases];
     KERNLET_UNROLL
     for (int phase = 0; phase < Phases; ++phase) cells[phase] = in_order(sums[phase][v]);
-    store_interleaved(target + Phases * v * kLanes, cells);
+    store_interleaved(target + v * target_step, cells);
   }
 }
 
 /// `last_phases` take their turns so that the last of them has the row's last cell.
 template <int Phases>
-KERNLET_INLINE void multiply_row(const ConvPhase* phases, const ConvPhase* last_phases, ptrdiff_t from, Floats bias,
-                                 float* target, ptrdiff_t columns, ptrdiff_t next_target) {
+KERNLET_INLINE void multiply_row(const ConvPhase* phases, const ConvPhase* last_phases, const BoxCopy& box,
+                                 ptrdiff_t row, ptrdiff_t rows, ptrdiff_t from, Floats bias, float* target) {
+  const ptrdiff_t columns = box.columns;
   const ptrdiff_t whole = columns / Phases;
   ptrdiff_t done = 0;
   // The last step goes over some cells twice, which is quicker than finishing in smaller ones.
-  const auto step = [&]<int Vectors>() __attribute__((always_inline)) {
-    const bool is_last = done + Vectors * kLanes > whole;
-    const ptrdiff_t start = is_last ? whole - Vectors * kLanes : done;
+  const auto step = [&]<int Across, int Up = 1>() __attribute__((always_inline)) {
+    const bool is_last = done + Across * kLanes > whole;
+    const ptrdiff_t start = is_last ? whole - Across * kLanes : done;
     float* const cells = target + Phases * start + (is_last ? columns - Phases * whole : 0);
+    const ptrdiff_t source_step = Up > 1 ? -box.source_steps.row : kLanes;
+    const ptrdiff_t target_step = Up > 1 ? -box.target_steps.row : Phases * kLanes;
     KERNLET_UNROLL
-    for (int cell = 0; cell < Phases * Vectors * kLanes; cell += 16) prefetch(cells + cell, next_target);
+    for (int up = 0; up < Up; ++up) {
+      KERNLET_UNROLL
+      for (int cell = 0; cell < Phases * Across * kLanes; cell += 16)
+        prefetch(cells + up * target_step + cell, box.next_target);
+    }
     const ConvPhase* chosen = Phases > 1 && is_last ? last_phases : phases;
     // Or the address of each member of both is worked out beforehand, and spilled.
     if constexpr (Phases > 1) asm volatile("" : "+r"(chosen));
-    multiply_cells<Phases, Vectors>(chosen, from + start, bias, cells);
-    done += Vectors * kLanes;
+    multiply_cells<Phases, Across * Up>(chosen, from + start, source_step, bias, cells, target_step);
+    done += Across * kLanes;
   };
   if constexpr (Phases == 1) {
     while (whole >= 8 * kLanes && done + 5 * kLanes < columns) step.template operator()<8>();
   }
   while (whole >= 4 * kLanes && Phases * (done + kLanes) < columns) step.template operator()<4>();
+  if (kBandRows > 1 && whole >= kLanes && rows >= kBandRows) {
+    if ((row + 1) % kBandRows != 0 && row + 1 < rows) return;
+    while (Phases * done < columns) step.template operator()<1, kBandRows>();
+  }
   while (whole >= kLanes && Phases * done < columns) step.template operator()<1>();
   if (whole >= kLanes) return;
   // Lanes past the row's end read the staged plane's spare run, and are dropped.
   float cells[Phases * kLanes];
-  multiply_cells<Phases, 1>(phases, from, bias, cells);
+  multiply_cells<Phases, 1>(phases, from, 0, bias, cells, 0);
   for (ptrdiff_t cell = 0; cell < columns; ++cell) target[cell] = cells[cell];
 }
 
@@ -80,9 +99,8 @@ void multiply_rows(const DirectBox* boxes, int box_count, Floats bias) {
       for (int i = 0; i < box_count; ++i) {
         const BoxCopy& box = boxes[i].box;
         if (row >= box.rows) continue;
-        multiply_row<Phases>(boxes[i].phases, last_phases[i], from, bias,
-                             box.target + image * box.target_steps.image + row * box.target_steps.row, first.columns,
-                             first.next_target);
+        multiply_row<Phases>(boxes[i].phases, last_phases[i], first, row, box.rows, from, bias,
+                             box.target + image * box.target_steps.image + row * box.target_steps.row);
       }
     }
   }
