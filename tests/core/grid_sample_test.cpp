@@ -107,6 +107,15 @@ TEST(GridSample, PointsMillionsOfReflectionsAway) {
   }
 }
 
+// These are sampled a few channels at a time.
+TEST(GridSample, ManyLargePlanes) {
+  Random random(16);
+  const Tensor input = random.reals({2, 19, 181, 183}, -1, 1);
+  for (const auto& options : every_grid_option()) {
+    ASSERT_TRUE(agrees(grid_call(input, exact_grid(random, {2, 29, 37, 2}, 1.1), options)));
+  }
+}
+
 TEST(GridSample, LargeImagesAndManyChannels) {
   Random random(6);
   for (const Shape& shape :

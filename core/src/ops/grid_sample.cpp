@@ -89,23 +89,34 @@ bool sample_with_kernel(const Sampling& sampling, const Part<float>& part, std::
   return kernel(block);
 }
 
+/// Many large planes go a few at a time, so that what one block of points fetched is still there for the next.
+std::int64_t channels_per_pass(const Sampling& sampling) {
+  constexpr std::int64_t kFew = 8;
+  constexpr std::int64_t kLargePlane = 32 << 10;
+  return sampling.input_plane() >= kLargePlane && sampling.channels >= 2 * kFew ? kFew : sampling.channels;
+}
+
 template <class T>
 void sample(const Sampling& sampling, const T* input, const T* grid, T* output) {
   const std::int64_t blocks =
       std::max<std::int64_t>(1, (sampling.points + kBlock - kernels::kFewestSamplePoints) / kBlock);
-  const double cost = static_cast<double>(std::min(kBlock, sampling.points) * (sampling.channels + 1)) *
+  const std::int64_t channels = channels_per_pass(sampling);
+  const std::int64_t passes = geometry::ceil_div(sampling.channels, channels);
+  const double cost = static_cast<double>(std::min(kBlock, sampling.points) * (channels + 1)) *
                       (sampling.options.mode() == kBicubic ? 1.5 : 0.5);
-  runtime::parallel_for(sampling.batch * blocks, cost, [&](std::int64_t begin, std::int64_t end) {
+  runtime::parallel_for(sampling.batch * passes * blocks, cost, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t i = begin; i < end; ++i) {
-      const std::int64_t image = i / blocks;
+      const std::int64_t image = i / blocks / passes;
+      const std::int64_t channel = i / blocks % passes * channels;
+      const std::int64_t plane = image * sampling.channels + channel;
       const std::int64_t first = i % blocks * kBlock;
       const Part<T> part{
-          .input = input + image * sampling.channels * sampling.input_plane(),
+          .input = input + plane * sampling.input_plane(),
           .grid = grid + (image * sampling.points + first) * sampling.axes,
-          .output = output + image * sampling.channels * sampling.points + first,
+          .output = output + plane * sampling.points + first,
           // The last block takes in a remainder that is too short to be one.
           .points = i % blocks == blocks - 1 ? sampling.points - first : kBlock,
-          .channels = sampling.channels,
+          .channels = std::min(channels, sampling.channels - channel),
       };
       if constexpr (std::is_same_v<T, float>) {
         if (ops::suits_kernels(sampling) && sample_with_kernel(sampling, part, first)) continue;
