@@ -12,7 +12,7 @@ import { work, type Workload, workloads } from './workloads.ts';
 
 const WORST_SHOWN = 12;
 
-const paceFor = (quick: boolean): Pace => ({ rounds: quick ? 2 : 11, batchMs: 10, warmUpMs: 10, pauseMs: 0 });
+const paceFor = (quick: boolean): Pace => ({ rounds: quick ? 2 : 21, batchMs: 10, warmUpMs: 10, pauseMs: 0 });
 
 /** The best milliseconds of each workload, timed in turns, each on its own contestant. */
 async function timeAll(entrant: Entrant, entries: [Contestant, Workload][], pace: Pace): Promise<number[]> {
