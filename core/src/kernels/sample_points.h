@@ -22,7 +22,8 @@ struct Padder {
     if (mode == SamplePadding::kReflection) {
       const Floats distance = xsimd::abs(pixel - low);
       const Floats turns = xsimd::floor(distance / period);
-      Floats rest = xsimd::fnma(turns, period, distance);
+      // xsimd's fnma is not fused on NEON.
+      Floats rest = xsimd::fma(turns, -period, distance);
       // Up to there the product is a whole number that a float holds.
       if (!kFusesMultiplyAdd && xsimd::any(distance > constant<0x1p23F>())) [[unlikely]] {
         rest = exact_rest(distance, turns, period);
