@@ -62,17 +62,17 @@ KERNLET_INLINE void multiply_row(const ConvPhase* phases, const ConvPhase* last_
     // Or the address of each member of both is worked out beforehand, and spilled.
     if constexpr (Phases > 1) asm volatile("" : "+r"(chosen));
     multiply_cells<Phases, Across * Up>(chosen, from + start, source_step, bias, cells, target_step);
-    done += Across * kLanes;
+    return Across * kLanes;
   };
   if constexpr (Phases == 1) {
-    while (whole >= 8 * kLanes && done + 5 * kLanes < columns) step.template operator()<8>();
+    while (whole >= 8 * kLanes && done + 5 * kLanes < columns) done += step.template operator()<8>();
   }
-  while (whole >= 4 * kLanes && Phases * (done + kLanes) < columns) step.template operator()<4>();
+  while (whole >= 4 * kLanes && Phases * (done + kLanes) < columns) done += step.template operator()<4>();
   if (kBandRows > 1 && whole >= kLanes && rows >= kBandRows) {
     if ((row + 1) % kBandRows != 0 && row + 1 < rows) return;
-    while (Phases * done < columns) step.template operator()<1, kBandRows>();
+    while (Phases * done < columns) done += step.template operator()<1, kBandRows>();
   }
-  while (whole >= kLanes && Phases * done < columns) step.template operator()<1>();
+  while (whole >= kLanes && Phases * done < columns) done += step.template operator()<1>();
   if (whole >= kLanes) return;
   // Lanes past the row's end read the staged plane's spare run, and are dropped.
   float cells[Phases * kLanes];
