@@ -107,7 +107,7 @@ TEST(GridSample, PointsMillionsOfReflectionsAway) {
   }
 }
 
-// These are sampled a few channels at a time.
+// Scattered points take these a few channels at a time.
 TEST(GridSample, ManyLargePlanes) {
   Random random(16);
   const Tensor input = random.reals({2, 19, 181, 183}, -1, 1);

@@ -89,18 +89,27 @@ bool sample_with_kernel(const Sampling& sampling, const Part<float>& part, std::
   return kernel(block);
 }
 
-/// Many large planes go a few at a time, so that what one block of points fetched is still there for the next.
-std::int64_t channels_per_pass(const Sampling& sampling) {
+/// Scattered points take many large planes a few at a time, so that what one block fetched is still there for the next.
+/// Each pass finds the taps again, which other grids and the plain loop do not earn back.
+std::int64_t channels_per_pass(const Sampling& sampling, const float* grid) {
   constexpr std::int64_t kFew = 8;
   constexpr std::int64_t kLargePlane = 32 << 10;
-  return sampling.input_plane() >= kLargePlane && sampling.channels >= 2 * kFew ? kFew : sampling.channels;
+  constexpr std::int64_t kProbes = 4;
+  if (sampling.input_plane() < kLargePlane || sampling.channels < 2 * kFew) return sampling.channels;
+  for (std::int64_t point = sampling.points - 1; point >= sampling.points - kProbes; --point) {
+    if (!drift_of(sampling, grid + point * sampling.axes, point)) return kFew;
+  }
+  return sampling.channels;
 }
 
 template <class T>
 void sample(const Sampling& sampling, const T* input, const T* grid, T* output) {
   const std::int64_t blocks =
       std::max<std::int64_t>(1, (sampling.points + kBlock - kernels::kFewestSamplePoints) / kBlock);
-  const std::int64_t channels = channels_per_pass(sampling);
+  std::int64_t channels = sampling.channels;
+  if constexpr (std::is_same_v<T, float>) {
+    if (ops::suits_kernels(sampling)) channels = channels_per_pass(sampling, grid);
+  }
   const std::int64_t passes = geometry::ceil_div(sampling.channels, channels);
   const double cost = static_cast<double>(std::min(kBlock, sampling.points) * (channels + 1)) *
                       (sampling.options.mode() == kBicubic ? 1.5 : 0.5);
