@@ -45,6 +45,7 @@ KERNLET_INLINE void multiply_row(const ConvPhase* phases, const ConvPhase* last_
   const ptrdiff_t columns = box.columns;
   const ptrdiff_t whole = columns / Phases;
   ptrdiff_t done = 0;
+  // A step fills `Across` vectors of this row, or one in each of `Up` rows, this being the lowest.
   // The last step goes over some cells twice, which is quicker than finishing in smaller ones.
   const auto step = [&]<int Across, int Up = 1>() __attribute__((always_inline)) {
     const bool is_last = done + Across * kLanes > whole;
