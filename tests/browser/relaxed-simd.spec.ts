@@ -56,6 +56,37 @@ test('a convolution, a loss and a join put every loop of that module to use', as
   expect(linked).toEqual(offered);
 });
 
+test('the loss notices one unusual value in any place, and leaves its neighbours right', async ({ page }) => {
+  await page.goto(plainOrigin);
+  const wrong = await page.evaluate(async () => {
+    const { init, poissonNllLoss } = await import('kernlet');
+    await init();
+    const shape = [37];
+    const ramp = (step) => Float32Array.from({ length: shape[0] }, (_, at) => (at + 1) * step);
+    const counts = ramp(0.25);
+    const mistakes = (rates, logInput, full) => {
+      const options = { logInput, full, eps: 0, reduction: 'none' };
+      const { data } = poissonNllLoss({ data: rates, shape }, { data: counts, shape }, options);
+      return [...data].flatMap((got, at) => {
+        const [x, t] = [rates[at], counts[at]];
+        const terms = logInput ? [Math.exp(x), -t * x] : [x, -t * Math.log(x)];
+        if (full && t > 1) terms.push(t * Math.log(t), -t, Math.log(2 * Math.PI * t) / 2);
+        const want = Math.fround(terms.reduce((sum, term) => sum + term));
+        const bound = 4 * 2 ** -23 * terms.reduce((sum, term) => sum + Math.abs(term), 0);
+        const right = Number.isFinite(want) ? Math.abs(got - want) <= bound : Object.is(got, want);
+        return right ? [] : [`${JSON.stringify(options)} of ${x} and ${t}: ${got} for ${want}`];
+      });
+    };
+    return [...counts.keys()].flatMap((place) =>
+      [1, 88.5, 95, -100, 1e-42, 0, NaN].flatMap((value) => {
+        const rates = ramp(0.1).fill(value, place, place + 1);
+        return [false, true].flatMap((full) => [...mistakes(rates, true, full), ...mistakes(rates, false, full)]);
+      }),
+    );
+  });
+  expect(wrong).toEqual([]);
+});
+
 test('where the module with relaxed SIMD is refused, convolutions go without it', async ({ page }) => {
   await page.addInitScript(() => {
     WebAssembly.Module = new Proxy(WebAssembly.Module, {

@@ -143,6 +143,21 @@ TEST(PoissonNllLoss, EveryPairOfSpecialValues) {
   }
 }
 
+// The quick loop has to notice such a value in whichever lane of whichever vector it lies.
+TEST(PoissonNllLoss, OneUnusualValueInEachPlace) {
+  const std::vector<float> ts(75, 3);
+  for (std::size_t place = 0; place < ts.size(); ++place) {
+    for (const float unusual : {88.5F, 95.F, -100.F, 1e-42F, 0.F, kInf}) {
+      std::vector<float> xs(ts.size(), 0.5F);
+      xs[place] = unusual;
+      for (const bool full : {false, true}) {
+        ASSERT_TRUE(accurate(xs, ts, Options().full(full)));
+        ASSERT_TRUE(accurate(xs, ts, Options().full(full).log_input(false).eps(0)));
+      }
+    }
+  }
+}
+
 // With this eps the loss of a rate of 0 is NaN, so lanes that are padded with zeros must stay out of the sum.
 TEST(PoissonNllLoss, UnusedLanesStayOutOfTheSum) {
   Random random(6);

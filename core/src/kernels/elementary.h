@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/intrinsics.h"
+#include "kernels/abreast.h"
 
 // exp and log to about one unit in the last place. xsimd's own spend half their time on special values, which here
 // take a branch, and its exp overflows from 88.38, where floats reach 88.72.
@@ -11,27 +11,35 @@ inline constexpr float kLn2High = 0.693359375F;
 inline constexpr float kLn2Low = -2.12194440e-4F;
 
 /// Coefficients from the highest power down. Those below are minimax fits of the relative error.
-template <Word Highest, Word... Rest>
-KERNLET_INLINE Floats polynomial(Floats x) {
-  Floats sum = constant<Highest>();
+template <Word Highest, Word Next, Word... Rest, class Values>
+KERNLET_INLINE Values polynomial(Values x) {
+  Values sum = multiply_add(constant<Highest>(), x, constant<Next>());
   ((sum = multiply_add(sum, x, constant<Rest>())), ...);
   return sum;
 }
 
 /// exp(x) over 2^n, where `biased` gets n in its low bits.
-KERNLET_INLINE Floats exp_mantissa(Floats x, Floats& biased) {
+template <class Values>
+KERNLET_INLINE Values exp_mantissa(Values x, Values& biased) {
   biased = multiply_add(x, constant<1.44269504F>(), constant<kRoundingBias>());
-  const Floats n = biased - constant<kRoundingBias>();
-  const Floats r = multiply_add(n, constant<-kLn2Low>(), multiply_add(n, constant<-kLn2High>(), x));
+  const Values n = biased - constant<kRoundingBias>();
+  const Values r = multiply_add(n, constant<-kLn2Low>(), multiply_add(n, constant<-kLn2High>(), x));
   return polynomial<0.00138145592F, 0.00836873613F, 0.041668389F, 0.166665211F, 0.49999994F, 1.0F, 1.0F>(r);
 }
 
-/// For x whose square is below this.
-inline constexpr float kOrdinaryExpSquared = 86.0F * 86.0F;
+/// Orders floats by their size.
+template <class Values>
+KERNLET_INLINE auto size_rank(Values x) {
+  return in_step([](Floats v) { return xsimd::bitwise_cast<std::uint32_t>(v) << 1; }, x);
+}
 
-KERNLET_INLINE Floats exp_of_ordinary(Floats x) {
-  Floats biased;
-  const Floats mantissa = exp_mantissa(x, biased);
+inline constexpr float kOrdinaryExpLimit = 86.0F;
+
+/// For x below kOrdinaryExpLimit in size.
+template <class Values>
+KERNLET_INLINE Values exp_of_ordinary(Values x) {
+  Values biased;
+  const Values mantissa = exp_mantissa(x, biased);
   return from_bits(bits_of(mantissa) + (bits_of(biased) << 23));
 }
 
@@ -44,25 +52,29 @@ KERNLET_INLINE Floats exp(Floats x) {
   return mantissa * from_bits(half << 23) * from_bits((exponent - half) << 23);
 }
 
-/// log(x * 2^extra), for positive normal x.
-KERNLET_INLINE Floats log_of_normal(Floats x, Ints extra) {
+/// log(x), or log(x * 2^extra), for positive normal x.
+template <class Values, class... Extra>
+KERNLET_INLINE Values log_of_normal(Values x, Extra... extra) {
   // x = 2^n (1 + f), with 1 + f from sqrt(1/2) to sqrt(2)
-  const Ints exponent = (bits_of(x) - bits_of(constant<0.70710678F>())) >> 23;
-  const Floats f = from_bits(bits_of(x) - (exponent << 23)) - constant<1.0F>();
-  const Floats n = xsimd::to_float(exponent + extra);
-  const Floats f2 = f * f;
-  const Floats series = multiply_add(polynomial<0.087348409F, 0.149179757F, 0.199620724F, 0.333339512F>(f2), f,
+  const auto exponent = (bits_of(x) - bits_of(constant<0.70710678F>())) >> 23;
+  const Values f = from_bits(bits_of(x) - (exponent << 23)) - constant<1.0F>();
+  const Values n = to_float((exponent + ... + extra));
+  const Values f2 = f * f;
+  const Values series = multiply_add(polynomial<0.087348409F, 0.149179757F, 0.199620724F, 0.333339512F>(f2), f,
                                      polynomial<-0.143075258F, -0.165705085F, -0.250017554F, -0.499999911F>(f2));
   return multiply_add(n, constant<0.69314718F>(), multiply_add(series, f2, f));
 }
 
 /// Adding 1 to the exponent leaves only the positive normal numbers at kLeastNormalRank or above, as integers.
-KERNLET_INLINE Ints normal_rank(Floats x) { return bits_of(x) + int_constant<1 << 23>(); }
+template <class Values>
+KERNLET_INLINE auto normal_rank(Values x) {
+  return bits_of(x) + int_constant<1 << 23>();
+}
 inline constexpr std::int32_t kLeastNormalRank = 1 << 24;
 
 KERNLET_INLINE Floats log(Floats x) {
   if (xsimd::all(normal_rank(x) > int_constant<kLeastNormalRank - 1>())) [[likely]] {
-    return log_of_normal(x, Ints(0));
+    return log_of_normal(x);
   }
   const Floats infinity(__builtin_inff());
   const Mask normal = x >= constant<0x1p-126F>();

@@ -124,7 +124,7 @@ void halve(const HalvedGradientRows& job) {
     if (grad_target == nullptr) continue;
     Floats slope = -grad * (log_input ? x : log(rate));
     if (full) {
-      const Floats stirling = log_of_normal(t, Ints(0)) + xsimd::fma(t, Floats(0.0F), Floats(0.5F)) / t;
+      const Floats stirling = log_of_normal(t) + xsimd::fma(t, Floats(0.0F), Floats(0.5F)) / t;
       slope += ((grad * stirling) & ones_where(~(t <= one))) | ones_where(t < Floats(0.0F));
     }
     store(grad_target + i, slope);

@@ -129,7 +129,10 @@ struct Word {
   std::int32_t bits;
 };
 
-#ifdef KERNLET_TARGET_SIMD128
+#if defined(__wasm_relaxed_simd__)
+/// Where the module's data begins. That module has none, and is linked at address 0.
+extern "C" [[gnu::visibility("hidden")]] char __dso_handle;
+#elif defined(KERNLET_TARGET_SIMD128)
 template <std::int32_t Bits>
 inline std::int32_t stored_word = Bits;
 #endif
@@ -139,10 +142,8 @@ inline std::int32_t stored_word = Bits;
 template <Word Value>
 KERNLET_INLINE Ints int_constant() {
 #if defined(__wasm_relaxed_simd__)
-  // That module has no data to load from.
-  std::int32_t bits = Value.bits;
-  asm("" : "+r"(bits));
-  return Ints(bits);
+  // With no data to load from, a zero that the compiler does not know makes it build the vector before the loop.
+  return Ints(Value.bits | reinterpret_cast<std::intptr_t>(&__dso_handle));
 #elif defined(KERNLET_TARGET_SIMD128)
   return Ints(stored_word<Value.bits>);
 #else

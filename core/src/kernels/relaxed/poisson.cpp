@@ -3,24 +3,12 @@
 
 namespace kernlet::kernels::KERNLET_TARGET {
 
-[[clang::export_name("losses0"), gnu::flatten]] Floats of_rates(const float* input, const float* target, float* losses,
-                                                                ptrdiff_t count, float eps) {
-  return sum_losses<Form::kOrdinaryRate, false>(input, target, losses, count, eps);
+[[clang::export_name("losses0"), gnu::flatten]] Floats of_rates(const PoissonBlock& block) {
+  return sum_losses<Form::kOrdinaryRate, Abreast<Floats>>(block, block.full);
 }
 
-[[clang::export_name("losses1"), gnu::flatten]] Floats of_rates_in_full(const float* input, const float* target,
-                                                                        float* losses, ptrdiff_t count, float eps) {
-  return sum_losses<Form::kOrdinaryRate, true>(input, target, losses, count, eps);
-}
-
-[[clang::export_name("losses2"), gnu::flatten]] Floats of_log_rates(const float* input, const float* target,
-                                                                    float* losses, ptrdiff_t count, float eps) {
-  return sum_losses<Form::kOrdinaryLogRate, false>(input, target, losses, count, eps);
-}
-
-[[clang::export_name("losses3"), gnu::flatten]] Floats of_log_rates_in_full(const float* input, const float* target,
-                                                                            float* losses, ptrdiff_t count, float eps) {
-  return sum_losses<Form::kOrdinaryLogRate, true>(input, target, losses, count, eps);
+[[clang::export_name("losses1"), gnu::flatten]] Floats of_log_rates(const PoissonBlock& block) {
+  return sum_losses<Form::kOrdinaryLogRate, Abreast<Floats>>(block, block.full);
 }
 
 }  // namespace kernlet::kernels::KERNLET_TARGET

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "kernels/intrinsics.h"
+
+// In a long formula each step waits for the one before it, and a core looks too little ahead to fill the wait with the
+// next vector. So four vectors take each step together. A formula's `Values` are Floats or Abreast<Floats>.
+namespace kernlet::kernels::KERNLET_TARGET {
+
+template <class Vector>
+struct Abreast {
+  Vector each[4];
+};
+
+template <class T>
+inline constexpr bool kIsAbreast = false;
+template <class Vector>
+inline constexpr bool kIsAbreast<Abreast<Vector>> = true;
+
+template <class... Operands>
+concept SomeAbreast = (kIsAbreast<Operands> || ...);
+
+template <class Values>
+inline constexpr ptrdiff_t kLanesOf = kIsAbreast<Values> ? 4 * kLanes : kLanes;
+
+/// An operand that is not abreast serves every place.
+template <class T>
+KERNLET_INLINE auto at_place(const T& operand, int place) {
+  if constexpr (kIsAbreast<T>) {
+    return operand.each[place];
+  } else {
+    return operand;
+  }
+}
+
+template <class Step, class... Operands>
+KERNLET_INLINE auto in_step(const Step& step, const Operands&... operands) {
+  if constexpr (SomeAbreast<Operands...>) {
+    const auto at = [&](int place) __attribute__((always_inline)) { return step(at_place(operands, place)...); };
+    Abreast<decltype(at(0))> result{{at(0), at(1), at(2), at(3)}};
+#ifdef KERNLET_TARGET_SIMD128
+    // Or Clang would finish one vector's formula before it starts the next.
+    auto& [a, b, c, d] = result.each;
+    asm("" : "+r"(a.data), "+r"(b.data), "+r"(c.data), "+r"(d.data));
+#endif
+    return result;
+  } else {
+    return step(operands...);
+  }
+}
+
+template <class Values>
+KERNLET_INLINE Values load_as(const float* source) {
+  if constexpr (kIsAbreast<Values>) {
+    return {{load(source), load(source + kLanes), load(source + 2 * kLanes), load(source + 3 * kLanes)}};
+  } else {
+    return load(source);
+  }
+}
+
+KERNLET_INLINE void store(float* target, const Abreast<Floats>& values) {
+  KERNLET_UNROLL
+  for (int place = 0; place < 4; ++place) store(target + place * kLanes, values.each[place]);
+}
+
+/// Makes one vector of `values`, with `join` on pairs.
+template <class Values, class Join>
+KERNLET_INLINE auto joined(const Values& values, const Join& join) {
+  if constexpr (kIsAbreast<Values>) {
+    const auto& [a, b, c, d] = values.each;
+    auto result = join(join(a, b), join(c, d));
+#ifdef KERNLET_TARGET_SIMD128
+    // As in_order: left for later, this would keep four registers.
+    asm volatile("" : "+r"(result.data));
+#endif
+    return result;
+  } else {
+    return values;
+  }
+}
+
+#define KERNLET_IN_STEP(name, step)                                                             \
+  template <class... Operands>                                                                  \
+    requires SomeAbreast<Operands...>                                                           \
+  KERNLET_INLINE auto name(const Operands&... operands) {                                       \
+    return in_step([](auto... x) __attribute__((always_inline)) { return step; }, operands...); \
+  }
+
+#define KERNLET_OPERATOR_IN_STEP(symbol)                                                            \
+  template <class A, class B>                                                                       \
+    requires SomeAbreast<A, B>                                                                      \
+  KERNLET_INLINE auto operator symbol(const A& a, const B& b) {                                     \
+    return in_step([](auto x, auto y) __attribute__((always_inline)) { return x symbol y; }, a, b); \
+  }
+
+KERNLET_OPERATOR_IN_STEP(+)
+KERNLET_OPERATOR_IN_STEP(-)
+KERNLET_OPERATOR_IN_STEP(*)
+KERNLET_OPERATOR_IN_STEP(<<)
+KERNLET_OPERATOR_IN_STEP(>>)
+KERNLET_IN_STEP(multiply_add, multiply_add(x...))
+KERNLET_IN_STEP(bits_of, bits_of(x...))
+KERNLET_IN_STEP(from_bits, from_bits(x...))
+KERNLET_IN_STEP(to_float, xsimd::to_float(x...))
+
+#undef KERNLET_IN_STEP
+#undef KERNLET_OPERATOR_IN_STEP
+
+}  // namespace kernlet::kernels::KERNLET_TARGET
