@@ -173,6 +173,20 @@ TEST(ConvTranspose2d, TinyImagesInBigBatches) {
   expect_exact({{{3000, 5, 1, 1}, {5, 6, 4, 4}, {}}, {{700, 40, 2, 2}, {40, 5, 4, 4}, Options().stride(2).padding(1)}});
 }
 
+// In scratch, the zeros after one row are also those before the next.
+TEST(ConvTranspose2d, EveryWidthOfBorder) {
+  Random random(21);
+  for (int64_t kernel = 1; kernel <= 12; ++kernel) {
+    for (int64_t padding = 0; padding < kernel; ++padding) {
+      for (const int64_t channels : {1, 5}) {
+        const Shape input{3, 2, 3, kernel + random.integer(0, 30)};
+        const Options options = Options().stride(random.integer(1, 2)).padding({0, padding});
+        ASSERT_TRUE(agrees(exact_call(random, {input, {2, channels, 2, kernel}, options})));
+      }
+    }
+  }
+}
+
 TEST(ConvTranspose2d, BigStridesAndDilations) {
   Random random(8);
   for (int round = 0; round < 150; ++round) {

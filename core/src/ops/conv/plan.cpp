@@ -25,13 +25,25 @@ constexpr std::int64_t kMostAddressable = 1 << 28;
 /// The size that cuts `total` into equal parts of at most `most`.
 std::int64_t even_part(std::int64_t total, std::int64_t most) { return ceil_div(total, ceil_div(total, most)); }
 
+/// How many staged cells are zero at both ends of every whole row. One row's last can be the next one's first.
+std::int64_t border_at_both_ends(const ConvPhases& across) {
+  std::int64_t border = across.reach;
+  for (const std::int64_t origin : across.input_origins) {
+    const std::int64_t before = ceil_div(-origin, across.input_stride);
+    const std::int64_t after = across.positions + across.reach - ceil_div(across.input - origin, across.input_stride);
+    border = std::min({border, before, after});
+  }
+  return std::max<std::int64_t>(border, 0);
+}
+
 Tiling tiling_of(const Plan& plan, std::int64_t images, std::int64_t rows, std::int64_t columns) {
   // Long rows of whole runs start aligned, which costs them no work.
   const bool aligns = columns % kRunLength == 0 && columns >= 4 * kRunLength;
-  const std::int64_t pitch = round_up(columns + plan.columns.reach, aligns ? kRunLength : 1);
+  const std::int64_t shared = columns == plan.columns.positions ? border_at_both_ends(plan.columns) : 0;
+  const std::int64_t pitch = round_up(columns + plan.columns.reach - shared, aligns ? kRunLength : 1);
   const std::int64_t image_step = (rows + plan.rows.reach) * pitch;
   // An odd number of cache lines, so that the planes do not compete for the same sets. The last run may overhang.
-  const std::int64_t plane_step = (ceil_div(images * image_step + kRunLength, kLine) | 1) * kLine;
+  const std::int64_t plane_step = (ceil_div(images * image_step + shared + kRunLength, kLine) | 1) * kLine;
   return {images, rows, columns, pitch, image_step, plane_step};
 }
 
