@@ -56,20 +56,22 @@ TEST(AdaptiveMaxPool2d, WholePlanes) {
   EXPECT_TRUE(pools(random, {1, 2, 301, 257}, 1));
 }
 
-// WebAssembly compares whole planes as integers, until it meets a negative maximum.
-TEST(AdaptiveMaxPool2d, WholePlanesWithOneOddCellAndOneNegativePlane) {
-  constexpr int64_t kPlanes = 12, kCells = 39;
+// WebAssembly compares whole planes and the windows of small ones as integers, until it meets a negative maximum.
+TEST(AdaptiveMaxPool2d, OneOddCellAndOneNegativePlane) {
+  constexpr int64_t kPlanes = 12, kRows = 3, kColumns = 13, kCells = kRows * kColumns;
   // The NaN nearest to each infinity and furthest from it, the infinities, the zeros and the numbers beside them.
   constexpr std::uint32_t kOdd[] = {0x7F800001, 0x7FFFFFFF, 0x7F800000, 0, 1};
   Random random(12);
   for (int64_t cell = 0; cell < kPlanes * kCells; cell += 5) {
     for (const std::uint32_t bits : kOdd) {
       for (const std::uint32_t sign : {0U, 1U << 31U}) {
-        const Tensor input = random.reals({kPlanes, 1, kCells}, -2, 1, kFloat32);
+        const Tensor input = random.reals({kPlanes, kRows, kColumns}, -1, 1, kFloat32);
         const auto cells = input.data<float>();
         for (float& value : cells.subspan(random.integer(0, kPlanes - 1) * kCells, kCells)) value -= 2;
         cells[cell] = std::bit_cast<float>(bits | sign);
-        ASSERT_TRUE(agrees(pool_call(input, 1))) << "cell " << cell << ", bits " << (bits | sign);
+        for (const int64_t columns : {1, 2}) {
+          ASSERT_TRUE(agrees(pool_call(input, {1, columns}))) << "cell " << cell << ", bits " << (bits | sign);
+        }
       }
     }
   }

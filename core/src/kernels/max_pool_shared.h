@@ -17,6 +17,28 @@ KERNLET_INLINE Ints advance(Ints index, Mask mask, Ints next) {
   return xsimd::max(index, next & bits_of(ones_where(mask)));
 }
 
+#ifdef KERNLET_TARGET_SIMD128
+inline constexpr bool kComparesIntegersQuicker = true;
+#else
+inline constexpr bool kComparesIntegersQuicker = false;
+#endif
+
+/// A running maximum with bits compared as integers. As signed ones they order the floats that have no sign, with NaN
+/// on top; other numbers leave `best` at -inf. As unsigned ones, a NaN with a sign is `greatest`.
+template <int Count>
+KERNLET_INLINE void take_as_integers(const Floats (&values)[Count], Floats& best, Unsigneds& greatest) {
+  Ints as_signed = bits_of(values[0]);
+  Unsigneds as_unsigned = xsimd::bitwise_cast<std::uint32_t>(values[0]);
+  KERNLET_UNROLL
+  for (int v = 1; v < Count; ++v) {
+    as_signed = xsimd::max(as_signed, bits_of(values[v]));
+    as_unsigned = xsimd::max(as_unsigned, xsimd::bitwise_cast<std::uint32_t>(values[v]));
+  }
+  best = in_order(from_bits(xsimd::max(bits_of(best), as_signed)));
+  greatest =
+      xsimd::bitwise_cast<std::uint32_t>(in_order(xsimd::bitwise_cast<float>(xsimd::max(greatest, as_unsigned))));
+}
+
 unsigned narrow(const NarrowWindows& job);
 bool wide(const WideWindows& job);
 bool tiny(const TinyWindows& windows);

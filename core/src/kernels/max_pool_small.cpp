@@ -3,12 +3,38 @@
 namespace kernlet::kernels::KERNLET_TARGET {
 namespace {
 
-/// The maximum of one window in each of kLanes planes. What it reads is added to `sum`.
+/// Takes two vectors from each of four planes into that plane's `best`, and into `sum`.
+template <class Read>
+KERNLET_INLINE void take(const Read& read, Floats (&best)[4], Floats& sum) {
+  Floats sums[4];
+  KERNLET_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const auto [a, b] = read(i);
+    sums[i] = a + b;
+    best[i] = keep_max(best[i], keep_max(a, b));
+  }
+  sum += (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+/// The same with bits compared as integers.
+template <class Read>
+KERNLET_INLINE void take(const Read& read, Floats (&best)[4], Unsigneds& greatest) {
+  KERNLET_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const auto [a, b] = read(i);
+    const Floats both[] = {a, b};
+    take_as_integers(both, best[i], greatest);
+  }
+}
+
+/// The maximum of one window in each of kLanes planes. A NaN that it reads reaches `sum`.
+template <class Compared>
 KERNLET_INLINE Floats pool_window(const float* corner, ptrdiff_t plane, ptrdiff_t width, ptrdiff_t rows,
                                   ptrdiff_t columns, Floats& sum) {
   const auto quads = [&](const float* cell, int i) {
     return load_quads(cell + i * plane, cell + (i + kLanes - 4) * plane);
   };
+  Compared check(0);
   Floats best[4];
   KERNLET_UNROLL
   for (int i = 0; i < 4; ++i) best[i] = constant<-__builtin_inff()>();
@@ -18,19 +44,19 @@ KERNLET_INLINE Floats pool_window(const float* corner, ptrdiff_t plane, ptrdiff_
     const ptrdiff_t right = lesser(column + 4, columns - 4) - left;
     const float* cell = corner + left;
     for (const float* const end = cell + rows * width; cell != end; cell += width) {
-      Floats sums[4];
-      KERNLET_UNROLL
-      for (int i = 0; i < 4; ++i) {
-        const Floats a = quads(cell, i);
-        const Floats b = quads(cell + right, i);
-        sums[i] = a + b;
-        best[i] = keep_max(best[i], keep_max(a, b));
-      }
-      sum += (sums[0] + sums[1]) + (sums[2] + sums[3]);
+      take([&](int i) { return FloatsPair{quads(cell, i), quads(cell + right, i)}; }, best, check);
     }
   }
+  sum += xsimd::bitwise_cast<float>(check);
   transpose_quads(best);
-  return keep_max(keep_max(best[0], best[1]), keep_max(best[2], best[3]));
+  if constexpr (std::is_same_v<Compared, Floats>) {
+    return keep_max(keep_max(best[0], best[1]), keep_max(best[2], best[3]));
+  } else {
+    const auto larger = [](Floats a, Floats b) { return from_bits(xsimd::max(bits_of(a), bits_of(b))); };
+    const Floats maxima = larger(larger(best[0], best[1]), larger(best[2], best[3]));
+    sum += maxima;
+    return maxima;
+  }
 }
 
 /// Of two zeros the first wins, whatever their signs.
@@ -49,6 +75,7 @@ bool small(const SmallPlanes& planes) {
   const SmallPlanes job = planes;
   const ptrdiff_t windows = job.row_count * job.column_count;
   Floats sum(0.0F);
+  bool as_integers = kComparesIntegersQuicker;
   // The lanes' planes are far apart, so that each lane reads a stream that the processor can prefetch.
   const ptrdiff_t apart = job.planes / kLanes;
   const ptrdiff_t input_step = apart * job.input_plane;
@@ -61,7 +88,12 @@ bool small(const SmallPlanes& planes) {
         const float* const corner = input + down->begin * job.width + across->begin;
         const ptrdiff_t rows = down->end - down->begin;
         const ptrdiff_t columns = across->end - across->begin;
-        const Floats best = pool_window(corner, input_step, job.width, rows, columns, sum);
+        Floats best;
+        if (as_integers) {
+          best = pool_window<Unsigneds>(corner, input_step, job.width, rows, columns, sum);
+          as_integers = !xsimd::any(best < Floats(0.0F));
+        }
+        if (!as_integers) best = pool_window<Floats>(corner, input_step, job.width, rows, columns, sum);
         float maxima[kLanes];
         store(maxima, best);
         KERNLET_UNROLL

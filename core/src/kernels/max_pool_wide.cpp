@@ -46,28 +46,18 @@ KERNLET_INLINE void take(const float* (&cells)[Planes], Floats (&best)[Planes], 
   sum += total;
 }
 
-#ifdef KERNLET_TARGET_SIMD128
-/// The same with bits compared as integers, which takes a quarter less time. As signed ones they order the floats that
-/// have no sign, with NaN on top; other numbers leave `best` at -inf. As unsigned ones, a NaN with a sign is greatest.
+/// The same with bits compared as integers.
 template <int Vectors, int Planes>
 KERNLET_INLINE void take(const float* (&cells)[Planes], Floats (&best)[Planes], Unsigneds& greatest) {
   KERNLET_UNROLL
   for (int plane = 0; plane < Planes; ++plane) {
-    Ints as_signed = bits_of(load(cells[plane]));
-    Unsigneds as_unsigned = xsimd::bitwise_cast<std::uint32_t>(as_signed);
+    Floats values[Vectors];
     KERNLET_UNROLL
-    for (int v = 1; v < Vectors; ++v) {
-      const Ints bits = bits_of(load(cells[plane] + v * kLanes));
-      as_signed = xsimd::max(as_signed, bits);
-      as_unsigned = xsimd::max(as_unsigned, xsimd::bitwise_cast<std::uint32_t>(bits));
-    }
-    best[plane] = in_order(from_bits(xsimd::max(bits_of(best[plane]), as_signed)));
-    greatest =
-        xsimd::bitwise_cast<std::uint32_t>(in_order(xsimd::bitwise_cast<float>(xsimd::max(greatest, as_unsigned))));
+    for (int v = 0; v < Vectors; ++v) values[v] = load(cells[plane] + v * kLanes);
+    take_as_integers(values, best[plane], greatest);
     cells[plane] += Vectors * kLanes;
   }
 }
-#endif
 
 /// Pools `Planes` planes abreast, `apart` planes apart. They share the loops' overhead, and the processor prefetches
 /// several distant streams faster than one. Returns false if integers were compared and a maximum is negative.
@@ -122,9 +112,9 @@ bool wide(const WideWindows& job) {
   Floats sum(0.0F);
   const ptrdiff_t quarter = job.planes / 4;
   ptrdiff_t first = 0;
-#ifdef KERNLET_TARGET_SIMD128
-  while (first < quarter && pool_planes<4, Unsigneds>(job, first, quarter, sum)) ++first;
-#endif
+  if constexpr (kComparesIntegersQuicker) {
+    while (first < quarter && pool_planes<4, Unsigneds>(job, first, quarter, sum)) ++first;
+  }
   for (; first < quarter; ++first) pool_planes<4>(job, first, quarter, sum);
   for (ptrdiff_t plane = 4 * quarter; plane < job.planes; ++plane) pool_planes<1>(job, plane, 0, sum);
   return !has_nan(sum);
