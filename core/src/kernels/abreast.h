@@ -67,12 +67,7 @@ template <class Values, class Join>
 KERNLET_INLINE auto joined(const Values& values, const Join& join) {
   if constexpr (kIsAbreast<Values>) {
     const auto& [a, b, c, d] = values.each;
-    auto result = join(join(a, b), join(c, d));
-#ifdef KERNLET_TARGET_SIMD128
-    // As in_order: left for later, this would keep four registers.
-    asm volatile("" : "+r"(result.data));
-#endif
-    return result;
+    return in_order(join(join(a, b), join(c, d)));
   } else {
     return values;
   }

@@ -33,7 +33,7 @@ KERNLET_INLINE void multiply_cells(const ConvPhase* phases, ptrdiff_t position, 
   for (int v = 0; v < Vectors; ++v) {
     Floats cells[Phases];
     KERNLET_UNROLL
-    for (int phase = 0; phase < Phases; ++phase) cells[phase] = in_order(sums[phase][v]);
+    for (int phase = 0; phase < Phases; ++phase) cells[phase] = in_order(Floats(sums[phase][v]));
     store_interleaved(target + v * target_step, cells);
   }
 }

@@ -132,9 +132,10 @@ KERNLET_INLINE const float* in_register(const float* address) {
 }
 
 /// Stops Clang from moving a value's arithmetic down to its use, which in WebAssembly would keep its operands alive.
-KERNLET_INLINE Floats in_order(Floats::register_type values) {
+template <class T>
+KERNLET_INLINE xsimd::batch<T, Arch> in_order(xsimd::batch<T, Arch> values) {
 #ifdef KERNLET_TARGET_SIMD128
-  asm volatile("" : "+r"(values));
+  asm volatile("" : "+r"(values.data));
 #endif
   return values;
 }
@@ -212,7 +213,7 @@ KERNLET_INLINE Floats exact_multiply_add(Floats a, Floats b, Floats c) {
 #ifdef KERNLET_TARGET_SIMD128
     // Clang would narrow the four lanes one by one.
     const auto narrow = [&](int lane) {
-      return wasm_f32x4_demote_f64x2_zero(wasm_f64x2_make(sum[lane], sum[lane + 1]));
+      return Floats(wasm_f32x4_demote_f64x2_zero(wasm_f64x2_make(sum[lane], sum[lane + 1])));
     };
     return shuffle_quads<0, 1, 0, 1>(in_order(narrow(0)), in_order(narrow(2)));
 #else

@@ -44,7 +44,7 @@ KERNLET_INLINE void pool_down(const InputRows& rows, ptrdiff_t column, float* ta
     for (int i = 0; i < Vectors; ++i) {
       if (i % 2 == 0) prefetch(source + i * kLanes, rows.ahead);
       const Floats v = read(source + i * kLanes);
-      if constexpr (Indexed) steps[i] = bits_of(in_order(from_bits(advance(steps[i], v > best[i], step))));
+      if constexpr (Indexed) steps[i] = in_order(advance(steps[i], v > best[i], step));
       best[i] = in_order(keep_max(best[i], v));
       total = i == 0 ? v : in_order(total + v);
     }

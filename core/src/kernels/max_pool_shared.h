@@ -35,8 +35,7 @@ KERNLET_INLINE void take_as_integers(const Floats (&values)[Count], Floats& best
     as_unsigned = xsimd::max(as_unsigned, xsimd::bitwise_cast<std::uint32_t>(values[v]));
   }
   best = in_order(from_bits(xsimd::max(bits_of(best), as_signed)));
-  greatest =
-      xsimd::bitwise_cast<std::uint32_t>(in_order(xsimd::bitwise_cast<float>(xsimd::max(greatest, as_unsigned))));
+  greatest = in_order(xsimd::max(greatest, as_unsigned));
 }
 
 unsigned narrow(const NarrowWindows& job);

@@ -67,12 +67,6 @@ KERNLET_INLINE Floats load_first(const float* source, ptrdiff_t count) {
   return load(lanes);
 }
 
-KERNLET_INLINE void store_first(float* target, Floats values, ptrdiff_t count) {
-  float lanes[kLanes];
-  store(lanes, values);
-  for (ptrdiff_t lane = 0; lane < count; ++lane) target[lane] = lanes[lane];
-}
-
 /// Asks for the cache line `distance` elements on, which need not exist. WebAssembly has no such instruction.
 template <class T>
 KERNLET_INLINE void prefetch([[maybe_unused]] const T* address, [[maybe_unused]] ptrdiff_t distance) {

@@ -9,6 +9,7 @@ extern "C" const unsigned char kernlet_relaxed_module[];
 extern "C" const unsigned kernlet_relaxed_module_size;
 
 // A function pointer is an index into the table, of which each thread has its own.
+// The module's constants rely on a __memory_base of 0: see int_constant in kernels/simd.h.
 // clang-format off
 EM_JS_DEPS(kernlet_relaxed, "$wasmTable");
 EM_JS(void, kernlet_link_relaxed, (const unsigned char* bytes, unsigned size, const char* letters, unsigned length,
