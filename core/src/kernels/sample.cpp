@@ -82,46 +82,63 @@ KERNLET_INLINE Neighbours neighbours_of(Floats pixel, Floats last) {
 
 /// The four pixels around each point of a vector, in one slice.
 struct Corners {
-  std::int32_t offsets[kLanes];
   Floats weights[4];
+  std::int32_t offsets[kLanes];
+  int vector;
 };
 
+struct EdgeCorners : Corners {
+  Floats used[4];
+};
+
+/// Vectors inside and at an edge have lists and loops of their own, which leaves the usual ones enough registers.
 struct Slice {
-  Corners corners[Points::kMostVectors];
-  /// Set only for the vectors that are `at_edge`.
-  Floats used[Points::kMostVectors][4];
-  bool at_edge[Points::kMostVectors];
-  bool meets_edge;
+  Corners inside[Points::kMostVectors];
+  EdgeCorners edges[Points::kMostVectors];
+  Corners* inside_end;
+  EdgeCorners* edges_end;
 };
 
-/// `layer` is 0 for an image, and 0 or 1 for the two slices around a point in a volume.
-void find_corners(const SampleBlock& block, const Points& points, int layer, Slice& slice) {
+/// Lists the vectors of an image that are inside it, and leaves the others to `weigh_edges`.
+KERNLET_INLINE void sort_vectors(const SampleBlock& block, const Points& points, Slice& slice) {
   const Floats zero(0.0F);
   const Floats one = constant<1.0F>();
+  // All of a volume counts as its edge.
+  const Floats last_x = block.axes == 3 ? zero : last_pixel(block, 0);
+  const Floats last_y = last_pixel(block, 1);
+  const Ints width(block.sizes[0]);
+  Corners* inside = slice.inside;
+  EdgeCorners* edge = slice.edges;
+  for (int v = 0, count = points.vectors(); v < count; ++v) {
+    const Floats x = points.along(0, v);
+    const Floats y = points.along(1, v);
+    if (!xsimd::all((x >= zero) & (x < last_x) & (y >= zero) & (y < last_y))) {
+      edge++->vector = v;
+      continue;
+    }
+    const Floats left = xsimd::floor(x);
+    const Floats top = xsimd::floor(y);
+    const Floats across[] = {one - (x - left), x - left};
+    const Floats down[] = {one - (y - top), y - top};
+    store(inside->offsets, nearest_int(left) + nearest_int(top) * width);
+    KERNLET_UNROLL
+    for (int i = 0; i < 4; ++i) inside->weights[i] = down[i / 2] * across[i % 2];
+    inside++->vector = v;
+  }
+  slice.inside_end = inside;
+  slice.edges_end = edge;
+}
+
+/// `layer` is 0 for an image, and 0 or 1 for the two slices around a point in a volume.
+KERNLET_INLINE void weigh_edges(const SampleBlock& block, const Points& points, int layer, Slice& slice) {
   const Floats last_x = last_pixel(block, 0);
   const Floats last_y = last_pixel(block, 1);
   const Ints width(block.sizes[0]);
   const bool is_volume = block.axes == 3;
-  slice.meets_edge = false;
-  for (int v = 0, count = points.vectors(); v < count; ++v) {
-    const Floats x = points.along(0, v);
-    const Floats y = points.along(1, v);
-    Corners& corners = slice.corners[v];
-    if (!is_volume && xsimd::all((x >= zero) & (x < last_x) & (y >= zero) & (y < last_y))) {
-      slice.at_edge[v] = false;
-      const Floats left = xsimd::floor(x);
-      const Floats top = xsimd::floor(y);
-      const Floats across[] = {one - (x - left), x - left};
-      const Floats down[] = {one - (y - top), y - top};
-      store(corners.offsets, nearest_int(left) + nearest_int(top) * width);
-      KERNLET_UNROLL
-      for (int i = 0; i < 4; ++i) corners.weights[i] = down[i / 2] * across[i % 2];
-      continue;
-    }
-
-    slice.at_edge[v] = slice.meets_edge = true;
-    const Neighbours across = neighbours_of(x, last_x);
-    Neighbours down = neighbours_of(y, last_y);
+  for (EdgeCorners *edge = slice.edges, *end = slice.edges_end; edge != end; ++edge) {
+    const int v = edge->vector;
+    const Neighbours across = neighbours_of(points.along(0, v), last_x);
+    Neighbours down = neighbours_of(points.along(1, v), last_y);
     Ints row = nearest_int(down.first);
     if (is_volume) {
       const Neighbours deep = neighbours_of(points.along(2, v), last_pixel(block, 2));
@@ -130,11 +147,11 @@ void find_corners(const SampleBlock& block, const Points& points, int layer, Sli
       for (Floats& used : down.used) used &= deep.used[layer];
     }
     const Floats any_used = (across.used[0] | across.used[1]) & (down.used[0] | down.used[1]);
-    store(corners.offsets, (nearest_int(across.first) + row * width) & bits_of(any_used));
+    store(edge->offsets, (nearest_int(across.first) + row * width) & bits_of(any_used));
     KERNLET_UNROLL
     for (int i = 0; i < 4; ++i) {
-      corners.weights[i] = down.weights[i / 2] * across.weights[i % 2];
-      slice.used[v][i] = down.used[i / 2] & across.used[i % 2];
+      edge->weights[i] = down.weights[i / 2] * across.weights[i % 2];
+      edge->used[i] = down.used[i / 2] & across.used[i % 2];
     }
   }
 }
@@ -164,25 +181,23 @@ void blend_corners(const SampleBlock& block, const Points& points, const Slice& 
     return Pixels{load_pairs(input, corners.offsets), load_pairs(input + row_below, corners.offsets)};
   };
 
-  // Inside and at an edge in loops of their own, which leaves the usual one enough registers.
-  const int vectors = points.vectors();
-  const ptrdiff_t last_start = points.start(vectors - 1);
-  for (int v = 0; v < vectors; ++v) {
-    prefetch(block.grid, 2 * (block.points + v * kLanes));
-    if (slice.at_edge[v]) continue;
-    const Corners corners = slice.corners[v];
-    float* const output = first_output + lesser<ptrdiff_t>(v * kLanes, last_start);
+  const ptrdiff_t last_start = points.start(points.vectors() - 1);
+  for (const Corners *inside = slice.inside, *end = slice.inside_end; inside != end; ++inside) {
+    const Corners corners = *inside;
+    const ptrdiff_t start = lesser<ptrdiff_t>(corners.vector * kLanes, last_start);
+    prefetch(block.grid, 2 * (block.points + start));
     KERNLET_UNROLL
     for (int channel = 0; channel < kChannelsAtOnce; ++channel) {
-      store(output + channel * output_plane, blend(pixels_of(channel, corners), corners));
+      store(first_output + start + channel * output_plane, blend(pixels_of(channel, corners), corners));
       if (channel + 1 == channels) break;
     }
   }
-  for (int v = 0; v < vectors && slice.meets_edge; ++v) {
-    if (!slice.at_edge[v]) continue;
-    const Corners corners = slice.corners[v];
-    const Floats* const used = slice.used[v];
+  for (const EdgeCorners *edge = slice.edges, *end = slice.edges_end; edge != end; ++edge) {
+    const Corners corners = *edge;
+    const Floats* const used = edge->used;
+    const int v = corners.vector;
     const ptrdiff_t start = points.start(v);
+    prefetch(block.grid, 2 * (block.points + start));
     for (ptrdiff_t channel = 0; channel < channels; ++channel) {
       const auto [top, bottom] = pixels_of(channel, corners);
       Floats sum = blend(
@@ -203,10 +218,11 @@ bool bilinear(const SampleBlock& block) {
   if (!points.locate(block, Rounding::kLoose)) return false;
   points.pad(block);
   Slice slice;
+  sort_vectors(block, points, slice);
+  const LaterPixels later(block, kPrefetchesAmongLoads ? 0 : static_cast<int>(slice.inside_end - slice.inside),
+                          [&](int i) { return slice.inside[i].offsets[0]; });
   for (int layer = 0; layer < lesser(block.sizes[2], 2); ++layer) {
-    find_corners(block, points, layer, slice);
-    const LaterPixels later(block, kPrefetchesAmongLoads ? 0 : points.vectors(),
-                            [&](int v) { return slice.corners[v].offsets[0]; });
+    weigh_edges(block, points, layer, slice);
     for (ptrdiff_t channel = 0; channel < block.channels; channel += kChannelsAtOnce) {
       const float* const input = block.input + channel * block.input_plane;
       const ptrdiff_t channels = lesser(kChannelsAtOnce, block.channels - channel);
