@@ -37,7 +37,7 @@ await main(() =>
         await run(process.execPath, tests);
         // Node 20 lacks relaxed SIMD. The toolchain's own Node has it.
         const newerNode = env.EM_NODE_JS ?? env.EMSDK_NODE;
-        if (newerNode) await run(newerNode, [...tests, '--gtest_filter=Conv*:Poisson*:QuantizedConcat*']);
+        if (newerNode) await run(newerNode, [...tests, '--gtest_filter=Conv*:GridSample*:Poisson*:QuantizedConcat*']);
       },
       async node() {
         await buildPackage();

@@ -27,7 +27,7 @@ for (const [threads, origin] of [
   });
 }
 
-test('a convolution, a loss and a join put every loop of that module to use', async ({ page }) => {
+test('a convolution, a sampling, a loss and a join put every loop of that module to use', async ({ page }) => {
   await page.goto(plainOrigin);
   const { offered, linked } = await page.evaluate(async () => {
     const [functions, installed] = [new Map(), new Set()];
@@ -44,15 +44,16 @@ test('a convolution, a loss and a join put every loop of that module to use', as
         return Reflect.apply(set, table, args);
       },
     });
-    const { init, convTranspose2d, poissonNllLoss, quantizedConcat, full } = await import('kernlet');
+    const { init, convTranspose2d, gridSample, poissonNllLoss, quantizedConcat, full } = await import('kernlet');
     await init();
     convTranspose2d(full([1, 4, 8, 8], 1), full([4, 4, 2, 2], 1));
+    gridSample(full([1, 1, 8, 8], 1), full([1, 4, 4, 2], 0), { mode: 'bicubic' });
     poissonNllLoss(full([8], 1), full([8], 1));
     const codes = { data: new Uint8Array(1024), shape: [1024] };
     quantizedConcat(0, [codes, codes], [0, 0], [1, 3]);
     return { offered: [...new Set(functions.values())].sort(), linked: [...installed].sort() };
   });
-  expect(offered).toEqual(expect.arrayContaining(['block3', 'losses0', 'nibbles0']));
+  expect(offered).toEqual(expect.arrayContaining(['block3', 'locate0', 'losses0', 'nibbles0']));
   expect(linked).toEqual(offered);
 });
 

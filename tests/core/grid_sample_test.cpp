@@ -54,7 +54,7 @@ TEST(GridSample, AroundTheBlockSizes) {
     for (const auto& options : every_grid_option()) {
       // Blocks wholly inside the image take other paths than those that touch an edge.
       for (const double reach : {0.7, 1.2}) {
-        const Tensor input = random.reals({2, random.pick<int64_t>({1, 3, 4, 9}), 19, 23}, -1, 1);
+        const Tensor input = random.reals({2, random.pick<int64_t>({1, 3, 4, 8, 9}), 19, 23}, -1, 1);
         ASSERT_TRUE(agrees(grid_call(input, exact_grid(random, {2, 1, count, 2}, reach), options)));
       }
     }
@@ -104,6 +104,16 @@ TEST(GridSample, PointsMillionsOfReflectionsAway) {
       const Tensor grid = random.multiples({1, 9, 31, 2}, -0x1p25, 0x1p25, 4);
       ASSERT_TRUE(agrees(grid_call(random.reals({1, 2, side, side}, -1, 1), grid, options)));
     }
+  }
+}
+
+// Around pixel 2^23, rounding can space a patch's taps unevenly and still leave its ends three pixels apart.
+TEST(GridSample, WholeVectorsMillionsOfReflectionsAway) {
+  Random random(17);
+  const auto options = F::GridSampleFuncOptions().mode(kBicubic).padding_mode(kReflection);
+  const Tensor input = random.reals({1, 1, 10, 10}, -1, 1);
+  for (int step = 0; step < 16; ++step) {
+    ASSERT_TRUE(agrees(grid_call(input, full({1, 1, 16, 2}, 1677720 + step / 8.0), options))) << step;
   }
 }
 

@@ -1,38 +1,30 @@
 #include "kernels/sample_points.h"
 
+#include "runtime/relaxed_simd.h"
+
 namespace kernlet::kernels::KERNLET_TARGET {
 
 Floats exact_rest(Floats distance, Floats turns, Floats period) { return exact_multiply_add(-turns, period, distance); }
 
+namespace {
+
+/// Returns false, having done nothing, if the multiply-add is not fused.
+bool locate_fused(const SampleBlock& block, Points& points) {
+  if constexpr (kFusesMultiplyAdd) points.locate_in_image(block, [](Floats, Floats) { return false; });
+  return kFusesMultiplyAdd;
+}
+
+}  // namespace
+
 bool Points::locate(const SampleBlock& block, Rounding rounding) {
-  const float shift = block.align_corners ? 0.0F : -0.5F;
-  const auto scale = [&](int axis) {
-    return static_cast<float>(block.sizes[axis] - (block.align_corners ? 1 : 0)) / 2;
-  };
   const float* const grid = block.grid;
   fetch_all(grid, block.grid_ahead);
 
   if (block.axes == 2) {
-    const Floats scales[] = {Floats(scale(0)), Floats(scale(1))};
-    const Floats shifts(shift);
-    const Floats one = constant<1.0F>();
-    const auto locate_all = [&](const auto& needs_exact) __attribute__((always_inline)) {
-      ptrdiff_t vector = 0;
-      for_each_vector(block.points, [&](ptrdiff_t point) __attribute__((always_inline)) {
-        const auto [across, down] = deinterleave(load(grid + 2 * point), load(grid + 2 * point + kLanes));
-        Floats x = xsimd::fma(across + one, scales[0], shifts);
-        Floats y = xsimd::fma(down + one, scales[1], shifts);
-        if (needs_exact(x, y)) [[unlikely]] {
-          x = exact_multiply_add(across + one, scales[0], shifts);
-          y = exact_multiply_add(down + one, scales[1], shifts);
-        }
-        pixels_[0][vector] = x;
-        pixels_[1][vector++] = y;
-      });
-    };
+    if (runtime::relaxed_simd_or<locate_fused>("locate")(block, *this)) return true;
     const bool reflects = block.padding == SamplePadding::kReflection;
-    if (kFusesMultiplyAdd || block.align_corners || (rounding == Rounding::kLoose && !reflects)) {
-      locate_all([](Floats, Floats) { return false; });
+    if (block.align_corners || (rounding == Rounding::kLoose && !reflects)) {
+      locate_in_image(block, [](Floats, Floats) { return false; });
       return true;
     }
     // Taking a half from the rounded product is exact, and the fused result differs only if it lies among finer floats
@@ -41,7 +33,7 @@ bool Points::locate(const SampleBlock& block, Rounding rounding) {
     const Floats half = constant<0.5F>();
     // Far out a float's last bit is much of a pixel, which a reflection brings back into the image.
     const Floats limit(rounding == Rounding::kLoose ? 0x1p12F : -1.0F);
-    locate_all([&](Floats x, Floats y) {
+    locate_in_image(block, [&](Floats x, Floats y) {
       return xsimd::any(only_at_half ? (x == half) | (y == half) : (xsimd::abs(x) > limit) | (xsimd::abs(y) > limit));
     });
     return true;
@@ -50,10 +42,10 @@ bool Points::locate(const SampleBlock& block, Rounding rounding) {
   static constexpr std::int32_t kEveryThird[] = {0, 3, 6, 9, 12, 15, 18, 21};
   Mask tame(true);
   for (int axis = 0; axis < 3; ++axis) {
-    const Floats axis_scale(scale(axis));
+    const Floats axis_scale(scale_of(block, axis));
     for (int v = 0; v < vectors_; ++v) {
       const Floats pixel =
-          (gather(grid + 3 * start(v) + axis, kEveryThird) + constant<1.0F>()) * axis_scale + Floats(shift);
+          (gather(grid + 3 * start(v) + axis, kEveryThird) + constant<1.0F>()) * axis_scale + Floats(shift_of(block));
       tame = tame & (xsimd::abs(pixel) < constant<2.0F * kLongestSampledSide>());
       pixels_[axis][v] = pixel;
     }

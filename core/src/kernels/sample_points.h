@@ -39,6 +39,12 @@ struct Padder {
   Floats period;
 };
 
+/// A pixel is (coordinate + 1) * scale + shift.
+KERNLET_INLINE float scale_of(const SampleBlock& block, int axis) {
+  return static_cast<float>(block.sizes[axis] - (block.align_corners ? 1 : 0)) / 2;
+}
+KERNLET_INLINE float shift_of(const SampleBlock& block) { return block.align_corners ? 0.0F : -0.5F; }
+
 /// How closely a target with no fused multiply-add must follow PyTorch, which uses one to find a pixel.
 enum class Rounding : std::uint8_t { kLoose, kSameNearest, kExact };
 
@@ -52,6 +58,26 @@ class Points {
 
   bool locate(const SampleBlock& block, Rounding rounding);
   void pad(const SampleBlock& block);
+  /// For an image. Where `needs_exact(x, y)`, the multiply-add is done again without rounding the product.
+  template <class NeedsExact>
+  KERNLET_INLINE void locate_in_image(const SampleBlock& block, const NeedsExact& needs_exact) {
+    const Floats scales[] = {Floats(scale_of(block, 0)), Floats(scale_of(block, 1))};
+    const Floats shift(shift_of(block));
+    const Floats one = constant<1.0F>();
+    const float* const grid = block.grid;
+    ptrdiff_t vector = 0;
+    for_each_vector(block.points, [&](ptrdiff_t point) __attribute__((always_inline)) {
+      const auto [across, down] = deinterleave(load(grid + 2 * point), load(grid + 2 * point + kLanes));
+      Floats x = multiply_add(across + one, scales[0], shift);
+      Floats y = multiply_add(down + one, scales[1], shift);
+      if (needs_exact(x, y)) [[unlikely]] {
+        x = exact_multiply_add(across + one, scales[0], shift);
+        y = exact_multiply_add(down + one, scales[1], shift);
+      }
+      pixels_[0][vector] = x;
+      pixels_[1][vector++] = y;
+    });
+  }
 
   KERNLET_INLINE int vectors() const { return vectors_; }
   KERNLET_INLINE ptrdiff_t start(int vector) const { return lesser(vector * kLanes, last_start_); }
@@ -67,11 +93,11 @@ class Points {
 KERNLET_INLINE void cubic_weights(Floats t, Floats* weights) {
   constexpr float kA = -0.75F;
   const auto inner = [](Floats x) {
-    return xsimd::fma(xsimd::fma(constant<kA + 2>(), x, constant<-(kA + 3)>()) * x, x, constant<1.0F>());
+    return multiply_add(multiply_add(constant<kA + 2>(), x, constant<-(kA + 3)>()) * x, x, constant<1.0F>());
   };
   const auto outer = [](Floats x) {
-    return xsimd::fma(xsimd::fma(xsimd::fma(constant<kA>(), x, constant<-5 * kA>()), x, constant<8 * kA>()), x,
-                      constant<-4 * kA>());
+    return multiply_add(multiply_add(multiply_add(constant<kA>(), x, constant<-5 * kA>()), x, constant<8 * kA>()), x,
+                        constant<-4 * kA>());
   };
   weights[0] = outer(t + constant<1.0F>());
   weights[1] = inner(t);
