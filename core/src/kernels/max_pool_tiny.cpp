@@ -8,9 +8,11 @@ constexpr int kSide = TinyWindows::kSide;
 /// Output rows are pooled down each vector of columns, this many at a time so that their inputs stay in the cache.
 constexpr ptrdiff_t kRowsAtOnce = 8;
 
-/// Any windows: a quad from each, transposed, with -inf for the cells outside.
+/// Any windows: a quad from each, transposed, with -inf for the cells outside. `Full` ones have none.
+template <bool Full>
 struct ScatteredWindows {
   static constexpr int kPlaces = kSide;
+  static constexpr bool kSkipsCells = !Full;
 
   KERNLET_INLINE ScatteredWindows(const TinyWindows& job, ptrdiff_t column) {
     KERNLET_UNROLL
@@ -25,8 +27,10 @@ struct ScatteredWindows {
     for (int i = 0; i < kSide; ++i) places[i] = load_quads(starts[i] + row_start, starts[i + kLanes - 4] + row_start);
     const Floats sum = (places[0] + places[1]) + (places[2] + places[3]);
     transpose_quads(places);
-    KERNLET_UNROLL
-    for (int i = 0; i < kSide; ++i) places[i] = keep_min(places[i], limits[i]);
+    if constexpr (kSkipsCells) {
+      KERNLET_UNROLL
+      for (int i = 0; i < kSide; ++i) places[i] = keep_min(places[i], limits[i]);
+    }
     return sum;
   }
 
@@ -37,6 +41,7 @@ struct ScatteredWindows {
 /// Windows of three cells, two apart, as are most of those that about halve an axis.
 struct OverlappingPairs {
   static constexpr int kPlaces = 3;
+  static constexpr bool kSkipsCells = false;
 
   KERNLET_INLINE Floats spread(ptrdiff_t row_start, Floats* places) const {
     const auto quads = [&](int cell) { return load_quads(start + row_start + cell, start + row_start + cell + 8); };
@@ -51,10 +56,12 @@ struct OverlappingPairs {
   const float* start;
 };
 
-KERNLET_INLINE bool are_overlapping_pairs(const TinyWindows& job, ptrdiff_t column) {
-  const auto has = [&](int place) { return load(job.limits + place * job.columns + column) > Floats(0.0F); };
-  return xsimd::all(has(0) & has(1) & has(2) & ~has(3)) &&
-         xsimd::all(load(job.starts + column) == Ints(job.starts[column]) + lane_numbers() + lane_numbers());
+KERNLET_INLINE Mask have_place(const TinyWindows& job, ptrdiff_t column, int place) {
+  return load(job.limits + place * job.columns + column) > Floats(0.0F);
+}
+
+KERNLET_INLINE bool are_two_apart(const TinyWindows& job, ptrdiff_t column) {
+  return xsimd::all(load(job.starts + column) == Ints(job.starts[column]) + lane_numbers() + lane_numbers());
 }
 
 struct Maxima {
@@ -99,7 +106,7 @@ KERNLET_INLINE void pool_columns(const TinyWindows& job, const Windows& windows,
     if (down->begin != last_start) move_to(down->begin);
     Maxima best = last;
     // Nothing but -inf has its maximum in the window's first cell.
-    if constexpr (Windows::kPlaces == kSide) best.cells = xsimd::max(best.cells, skipped + Ints(down->begin));
+    if constexpr (Windows::kSkipsCells) best.cells = xsimd::max(best.cells, skipped + Ints(down->begin));
     for (ptrdiff_t next = down->begin + job.row_step; next < down->end; next += job.row_step) {
       move_to(next);
       best = {keep_max(best.values, last.values), advance(best.cells, last.values > best.values, last.cells)};
@@ -119,10 +126,14 @@ bool pool_rows(const TinyWindows& windows) {
   Floats sum(0.0F);
   for (ptrdiff_t row = 0; row < job.row_count; row += kRowsAtOnce) {
     for_each_vector(job.columns, [&](ptrdiff_t column) __attribute__((always_inline)) {
-      if (are_overlapping_pairs(job, column)) {
+      const Mask have_three = have_place(job, column, 0) & have_place(job, column, 1) & have_place(job, column, 2);
+      const Mask have_fourth = have_place(job, column, 3);
+      if (xsimd::all(have_three & ~have_fourth) && are_two_apart(job, column)) {
         pool_columns<Indexed>(job, OverlappingPairs{job.plane + job.starts[column]}, row, column, sum);
+      } else if (xsimd::all(have_three & have_fourth)) {
+        pool_columns<Indexed>(job, ScatteredWindows<true>(job, column), row, column, sum);
       } else {
-        pool_columns<Indexed>(job, ScatteredWindows(job, column), row, column, sum);
+        pool_columns<Indexed>(job, ScatteredWindows<false>(job, column), row, column, sum);
       }
     });
   }
