@@ -26,7 +26,7 @@ kernlet_compile_sources(
   ops/pixel_matrix.cpp ops/pooling.cpp ops/safetensors*.cpp ops/shapes.cpp ops/trace.cpp
   runtime/call.cpp runtime/json*.cpp runtime/names.cpp runtime/tensor.cpp runtime/text.cpp)
 # The compiler may call these functions from code that it generates after link-time optimisation.
-set_source_files_properties(bindings/engine_math.cpp PROPERTIES COMPILE_OPTIONS "-fno-builtin;-fno-lto")
+set_source_files_properties(bindings/engine_math.cpp bindings/terminate.cpp PROPERTIES COMPILE_OPTIONS "-fno-builtin;-fno-lto")
 
 set(runtime_methods wasmMemory)
 if(KERNLET_THREADS STREQUAL "std")
