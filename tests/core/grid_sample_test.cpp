@@ -137,6 +137,24 @@ TEST(GridSample, LargeImagesAndManyChannels) {
   }
 }
 
+// Up to 32,767, a point's two indices may share a lane.
+TEST(GridSample, NearestOnSidesAroundSixteenBits) {
+  Random random(18);
+  for (const int64_t side : {32766, 32767, 32768, 32769, 65537}) {
+    for (const bool is_tall : {false, true}) {
+      const Tensor input = random.reals({1, 1, is_tall ? side : 2, is_tall ? 2 : side}, 1, 2);
+      std::vector<double> points;
+      for (const int64_t pixel :
+           Shape{-65536, -32769, -32768, -1, 0, 32765, 32766, 32767, 32768, 65535, 65536, 65537}) {
+        const double along = static_cast<double>(2 * pixel + 1) / static_cast<double>(side) - 1;
+        points.insert(points.end(), {is_tall ? 0.5 : along, is_tall ? along : 0.5});
+      }
+      const Tensor grid = tensor(points, {1, 1, std::ssize(points) / 2, 2}).to(kFloat32);
+      ASSERT_TRUE(agrees(grid_call(input, grid, F::GridSampleFuncOptions().mode(kNearest))));
+    }
+  }
+}
+
 // float32 cannot count to the offsets of these pixels.
 TEST(GridSample, PlanesOfMoreThanTwoToThe24Pixels) {
   Random random(7);

@@ -7,57 +7,6 @@ KERNLET_INLINE Floats last_pixel(const SampleBlock& block, int axis) {
   return Floats(static_cast<float>(block.sizes[axis] - 1));
 }
 
-bool nearest(const SampleBlock& block) {
-  Points points(block);
-  if (!points.locate(block, Rounding::kSameNearest)) return false;
-  points.pad(block);
-
-  const int vectors = points.vectors();
-  std::int32_t offsets[kMostSamplePoints];
-  Floats inside[Points::kMostVectors];
-  const Ints lasts[] = {Ints(block.sizes[0] - 1), Ints(block.sizes[1] - 1), Ints(block.sizes[2] - 1)};
-  const Ints width(block.sizes[0]);
-  const Ints height(block.sizes[1]);
-  const bool is_volume = block.axes == 3;
-  for (int v = 0; v < vectors; ++v) {
-    // A wild coordinate gives a wild index, never one inside. Either term is negative for an index outside.
-    Ints outside(0);
-    const auto index_along = [&](int axis) {
-      const Ints index = nearest_int(points.along(axis, v));
-      outside |= index | (lasts[axis] - index);
-      return index;
-    };
-    const Ints x = index_along(0);
-    const Ints y = index_along(1);
-    const Ints z = is_volume ? index_along(2) : Ints(0);
-    const Ints within = ~outside >> 31;
-    inside[v] = from_bits(within);
-    // Points outside all read one pixel: down the input's edge they would miss the cache for nothing.
-    Ints row = y & within;
-    if (is_volume) row += (z & within) * height;
-    store(offsets + v * kLanes, (x & within) + row * width);
-    prefetch(block.grid, 2 * (block.points + v * kLanes));
-  }
-
-  const LaterPixels later(block, kPrefetchesAmongLoads ? 0 : vectors, [&](int v) { return offsets[v * kLanes]; });
-  const int count = block.points;
-  const ptrdiff_t drift = block.drift;
-  for (ptrdiff_t channel = 0; channel < block.channels; ++channel) {
-    const float* const input = block.input + channel * block.input_plane;
-    float* const output = block.output + channel * block.output_plane;
-    if constexpr (!kPrefetchesAmongLoads) later.fetch_from(input, 1, 0);
-    const std::int32_t* offset = offsets;
-    const Floats* mask = inside;
-    for_each_vector(count, [&](ptrdiff_t point) __attribute__((always_inline)) {
-      prefetch(output, count + point);
-      for (int lane = 0; lane < kLanes; lane += 4) prefetch(input, offset[lane] + drift);
-      store(output + point, gather(input, offset) & *mask++);
-      offset += kLanes;
-    });
-  }
-  return true;
-}
-
 /// Two neighbouring pixels of one axis that are safe to load, and what a sample takes from each.
 struct Neighbours {
   Floats first;
@@ -250,6 +199,7 @@ void affine_row(const AffineRow& job) {
 
 }  // namespace
 
+bool nearest(const SampleBlock& block);
 bool bicubic(const SampleBlock& block);
 
 extern const SampleKernels kSample{

@@ -17,9 +17,6 @@ bool locate_fused(const SampleBlock& block, Points& points) {
 }  // namespace
 
 bool Points::locate(const SampleBlock& block, Rounding rounding) {
-  const float* const grid = block.grid;
-  fetch_all(grid, block.grid_ahead);
-
   if (block.axes == 2) {
     if (runtime::relaxed_simd_or<locate_fused>("locate")(block, *this)) return true;
     const bool reflects = block.padding == SamplePadding::kReflection;
@@ -44,8 +41,8 @@ bool Points::locate(const SampleBlock& block, Rounding rounding) {
   for (int axis = 0; axis < 3; ++axis) {
     const Floats axis_scale(scale_of(block, axis));
     for (int v = 0; v < vectors_; ++v) {
-      const Floats pixel =
-          (gather(grid + 3 * start(v) + axis, kEveryThird) + constant<1.0F>()) * axis_scale + Floats(shift_of(block));
+      const Floats pixel = (gather(block.grid + 3 * start(v) + axis, kEveryThird) + constant<1.0F>()) * axis_scale +
+                           Floats(shift_of(block));
       tame = tame & (xsimd::abs(pixel) < constant<2.0F * kLongestSampledSide>());
       pixels_[axis][v] = pixel;
     }

@@ -53,8 +53,11 @@ class Points {
  public:
   static constexpr int kMostVectors = kMostSamplePoints / kLanes;
 
+  /// Fetches the grid, which every use of the points starts by reading.
   KERNLET_INLINE explicit Points(const SampleBlock& block)
-      : vectors_((block.points + kLanes - 1) / kLanes), last_start_(block.points - kLanes) {}
+      : vectors_((block.points + kLanes - 1) / kLanes), last_start_(block.points - kLanes) {
+    fetch_all(block.grid, block.grid_ahead);
+  }
 
   bool locate(const SampleBlock& block, Rounding rounding);
   void pad(const SampleBlock& block);
