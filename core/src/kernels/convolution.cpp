@@ -42,6 +42,7 @@ void copy(const BoxCopy& job) {
     return;
   }
   for_each_row(box, [&](ptrdiff_t from, float* target) {
+    KERNLET_SCALAR
     for (ptrdiff_t i = 0; i < box.columns; ++i) {
       target[i * box.target_steps.column] = box.source[from + i * box.source_steps.column];
     }

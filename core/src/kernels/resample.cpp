@@ -56,6 +56,7 @@ void sum_across(const ResampleRows& job, const Row* rows) {
       KERNLET_UNROLL
       for (int lane = 0; lane < kLanes; ++lane) store(rows[lane].results + first, by_row[lane]);
     } else {
+      KERNLET_SCALAR
       for (ptrdiff_t i = 0; i < count * kLanes; ++i) rows[i % kLanes].results[first + i / kLanes] = sums[i];
     }
   }

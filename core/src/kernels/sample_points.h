@@ -119,6 +119,7 @@ class LaterPixels {
     const auto last = static_cast<std::uint32_t>(block.input_plane - 1);
     const auto drift = static_cast<std::uint32_t>(block.drift);
     int count = 0;
+    KERNLET_SCALAR
     for (int v = 0; v < vectors; v += 8 / kLanes) offsets_[count++] = lesser(offset_of(v) + drift, last);
     count_ = count;
   }

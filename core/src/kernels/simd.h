@@ -8,6 +8,12 @@
 #define KERNLET_INLINE [[gnu::always_inline]] inline
 /// For loops over arrays of vectors, which stay in registers only if the loop is gone.
 #define KERNLET_UNROLL _Pragma("GCC unroll 32")
+/// For loops that Clang would vectorise lane by lane, into longer and slower code.
+#ifdef __clang__
+#define KERNLET_SCALAR _Pragma("clang loop vectorize(disable)")
+#else
+#define KERNLET_SCALAR
+#endif
 
 #ifdef KERNLET_TARGET_NEON
 // xsimd divides floats on NEON by refining an estimate of the reciprocal, which gives 0.99999994 for x / x.
