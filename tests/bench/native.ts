@@ -8,7 +8,8 @@ import { type Options, runBenchmark, select } from './lib/cli.ts';
 import { nativeKernlet, startProgram } from './lib/programs.ts';
 import type { Entrant } from './lib/protocol.ts';
 import { digits, every, geometricMean, onAverage, publish, times } from './lib/report.ts';
-import { coldStarts, efficiency, figures, isTiny, threadScaling } from './lib/sections.ts';
+import { coldStarts, efficiency, figures, isTiny } from './lib/sections.ts';
+import { copiesOf, threadScaling } from './lib/threads.ts';
 import { batchOfOne, gradientWorkloads, named, tinyConcat, tinyConvolution, tinyWorkloads } from './lib/variants.ts';
 import { type Workload, workloads } from './workloads.ts';
 
@@ -94,15 +95,16 @@ async function oneThread(options: Options): Promise<void> {
 async function severalThreads(options: Options, threads: number): Promise<void> {
   const { torch, tensorflow, sameLayoutMs, anyLayoutMs } = pythonPeers(threads);
   const forms = () => ['function'];
-  const pair: [Entrant, Entrant] = [
+  const ours: [Entrant, Entrant, Entrant] = [
     { ...kernlet, forms },
     { ...nativeKernlet(`${threads} threads`, threads), forms },
+    copiesOf(kernlet, 'function', threads),
   ];
   const chosen = select(options.gradients ? gradientWorkloads : [...workloads, batchOfOne, ...tinyWorkloads], options);
-  const { rows, versions } = await compare(chosen, [...pair, torch, tensorflow], paceOf(options.quick, threads));
+  const { rows, versions } = await compare(chosen, [...ours, torch, tensorflow], paceOf(options.quick, threads));
 
-  const over = (peerMs: (row: Row) => number) => (row: Row) => peerMs(row) / bestOf(row, pair[1]);
-  const { table, targets } = threadScaling(rows, pair, 'function', (row) => ({
+  const over = (peerMs: (row: Row) => number) => (row: Row) => peerMs(row) / bestOf(row, ours[1]);
+  const { table, targets } = threadScaling(rows, ours, 'function', (row) => ({
     [`Peer on ${threads}`]: digits(sameLayoutMs(row)),
     channels_last: digits(bestOf(row, torch, 'channels_last')),
     'Same layout': times(over(sameLayoutMs)(row)),

@@ -6,11 +6,12 @@ import { buildPages, KERNLET_PAGE, withChromium } from './lib/chromium.ts';
 import { type Options, runBenchmark, select } from './lib/cli.ts';
 import { nativeKernlet } from './lib/programs.ts';
 import type { Contestant, Entrant } from './lib/protocol.ts';
-import { digits, every, type Figure, mebibytes, publish, times } from './lib/report.ts';
+import { digits, every, mebibytes, publish, times } from './lib/report.ts';
 import { neighbours, tenfold, units } from './lib/variants.ts';
 import { work, type Workload, workloads } from './workloads.ts';
 
 const WORST_SHOWN = 12;
+const LONGER = 10;
 
 const paceFor = (quick: boolean): Pace => ({ rounds: quick ? 2 : 21, batchMs: 10, warmUpMs: 10, pauseMs: 0 });
 
@@ -24,21 +25,38 @@ async function timeAll(entrant: Entrant, entries: [Contestant, Workload][], pace
   return entries.map(([, { name }]) => timings[name]?.best ?? NaN);
 }
 
-async function cliffs(entrant: Entrant, chosen: Workload[], pace: Pace) {
-  const found: (Figure & { ms: number; baseMs: number })[] = [];
-  await withFresh(entrant, async (contestant) => {
-    for (const base of chosen) {
-      const variants = neighbours(base);
-      const entries = [base, ...variants].map((workload): [Contestant, Workload] => [contestant, workload]);
-      const [baseMs = NaN, ...others] = await timeAll(entrant, entries, pace);
-      for (const [index, variant] of variants.entries()) {
-        const ms = others[index] ?? NaN;
-        found.push({ name: variant.name, value: ms / units(variant) / (baseMs / units(base)), ms, baseMs });
-      }
-      await contestant.send({ action: 'clear' });
+interface Neighbour {
+  base: Workload;
+  variant: Workload;
+  ms: number;
+  baseMs: number;
+}
+
+const costOf = ({ base, variant, ms, baseMs }: Neighbour) => ms / units(variant) / (baseMs / units(base));
+const costliestFirst = (a: Neighbour, b: Neighbour) => costOf(b) - costOf(a);
+
+async function timeBeside(entrant: Entrant, contestant: Contestant, base: Workload, variants: Workload[], pace: Pace) {
+  const entries = [base, ...variants].map((workload): [Contestant, Workload] => [contestant, workload]);
+  const [baseMs = NaN, ...others] = await timeAll(entrant, entries, pace);
+  await contestant.send({ action: 'clear' });
+  return variants.map((variant, index): Neighbour => ({ base, variant, ms: others[index] ?? NaN, baseMs }));
+}
+
+function cliffs(entrant: Entrant, chosen: Workload[], pace: Pace) {
+  return withFresh(entrant, async (contestant) => {
+    const found: Neighbour[] = [];
+    for (const base of chosen) found.push(...(await timeBeside(entrant, contestant, base, neighbours(base), pace)));
+    // Of so many shapes, some never meet a quiet moment. Both sides of the worst get more turns, and keep their best.
+    const longer = { ...pace, rounds: LONGER * pace.rounds };
+    for (const worst of found.sort(costliestFirst).slice(0, WORST_SHOWN)) {
+      const [again = worst] = await timeBeside(entrant, contestant, worst.base, [worst.variant], longer);
+      worst.ms = Math.min(worst.ms, again.ms);
+      worst.baseMs = Math.min(worst.baseMs, again.baseMs);
     }
+    return found
+      .sort(costliestFirst)
+      .map((shape) => ({ name: shape.variant.name, value: costOf(shape), ms: shape.ms, baseMs: shape.baseMs }));
   });
-  return found.sort((a, b) => b.value - a.value);
 }
 
 /** Both sizes get a new process or page, so that its peak memory is theirs alone. */

@@ -10,6 +10,8 @@ import type { Command, Contestant, Entrant } from './protocol.ts';
 export interface Timing {
   best: number;
   median: number;
+  /** In each round that it took part in. */
+  rounds: number[];
 }
 
 export interface Row {
@@ -82,7 +84,10 @@ export async function race(lanes: Lane[], pace: Pace): Promise<Record<string, Ti
     }
   }
   return Object.fromEntries(
-    runners.map(({ lane, samples }) => [lane.slot, { best: Math.min(...samples), median: median(samples) }]),
+    runners.map(({ lane, samples }) => [
+      lane.slot,
+      { best: Math.min(...samples), median: median(samples), rounds: samples },
+    ]),
   );
 }
 

@@ -1,8 +1,8 @@
 // The parts of a report that the native and the browser benchmark have in common.
 import { work, type Workload } from '../workloads.ts';
-import { bestOf, label, median, preparation, type Row, withFresh } from './arena.ts';
+import { bestOf, median, preparation, type Row, withFresh } from './arena.ts';
 import type { Command, Contestant, Entrant } from './protocol.ts';
-import { digits, every, type Figure, mebibytes, percent, type Table, type Target, times } from './report.ts';
+import { digits, every, type Figure, mebibytes, percent, type Table, type Target } from './report.ts';
 
 export interface Section {
   table: Table;
@@ -35,36 +35,6 @@ export function efficiency(rows: Row[], kernlet: Entrant, callForm: string, modu
   return {
     table: { caption: "Against the core's limits, measured in the same rounds:", rows: rows.map(cells) },
     targets: every('Dense convolutions as modules, of the multiply-add peak', dense, { min: 0.75 }, percent),
-  };
-}
-
-/** Kernlet on several threads against itself on one. `more` adds columns. */
-export function threadScaling(
-  rows: Row[],
-  [one, several]: [Entrant, Entrant],
-  form: string,
-  more: (row: Row) => Record<string, string> = () => ({}),
-): Section {
-  const speedUp = (row: Row) => bestOf(row, one, form) / bestOf(row, several, form);
-  const medianOf = (row: Row, entrant: Entrant) => row.times[label(entrant, form)]?.median ?? NaN;
-  const cells = (row: Row) => ({
-    Workload: row.workload.name,
-    'One thread': digits(bestOf(row, one, form)),
-    [several.name]: digits(bestOf(row, several, form)),
-    'Speed-up': times(speedUp(row)),
-    'Of medians': times(medianOf(row, one) / medianOf(row, several)),
-    ...more(row),
-  });
-  const computeBound = matching(rows, /^(deconv-(?!depthwise)|grid-bicubic|poisson-full)/);
-  return {
-    table: {
-      caption: 'Threads, in milliseconds a call, and the speed-up of the best batches and of the medians:',
-      rows: rows.map(cells),
-    },
-    targets: [
-      ...every('Threads on compute-bound workloads', figures(computeBound, speedUp), { min: 1.7 }),
-      ...every('Threads make no call slower, within noise', figures(rows, speedUp), { min: 0.9 }),
-    ],
   };
 }
 
