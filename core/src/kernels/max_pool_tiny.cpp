@@ -56,12 +56,34 @@ struct OverlappingPairs {
   const float* start;
 };
 
+/// Windows of four cells, three apart, as are most of those that about divide an axis by three.
+struct OverlappingTriples {
+  static constexpr int kPlaces = kSide;
+  static constexpr bool kSkipsCells = false;
+
+  KERNLET_INLINE Floats spread(ptrdiff_t row_start, Floats* places) const {
+    const auto quads = [&](int cell) { return load_quads(start + row_start + cell, start + row_start + cell + 12); };
+    const Floats low = quads(0);
+    const Floats middle = quads(4);
+    const Floats high = quads(8);
+    const Floats early = shuffle_quads<1, 2, 0, 1>(low, middle);
+    const Floats late = shuffle_quads<2, 3, 1, 2>(middle, high);
+    places[0] = shuffle_quads<0, 3, 0, 2>(low, late);
+    places[1] = shuffle_quads<0, 2, 1, 3>(early, late);
+    places[2] = shuffle_quads<1, 3, 0, 3>(early, high);
+    places[3] = shuffle_quads<1, 2, 0, 3>(places[0], quads(9));
+    return (low + middle) + (high + places[3]);
+  }
+
+  const float* start;
+};
+
 KERNLET_INLINE Mask have_place(const TinyWindows& job, ptrdiff_t column, int place) {
   return load(job.limits + place * job.columns + column) > Floats(0.0F);
 }
 
-KERNLET_INLINE bool are_two_apart(const TinyWindows& job, ptrdiff_t column) {
-  return xsimd::all(load(job.starts + column) == Ints(job.starts[column]) + lane_numbers() + lane_numbers());
+KERNLET_INLINE bool are_apart(const TinyWindows& job, ptrdiff_t column, int cells) {
+  return xsimd::all(load(job.starts + column) == Ints(job.starts[column]) + lane_numbers() * Ints(cells));
 }
 
 struct Maxima {
@@ -128,8 +150,10 @@ bool pool_rows(const TinyWindows& windows) {
     for_each_vector(job.columns, [&](ptrdiff_t column) __attribute__((always_inline)) {
       const Mask have_three = have_place(job, column, 0) & have_place(job, column, 1) & have_place(job, column, 2);
       const Mask have_fourth = have_place(job, column, 3);
-      if (xsimd::all(have_three & ~have_fourth) && are_two_apart(job, column)) {
+      if (xsimd::all(have_three & ~have_fourth) && are_apart(job, column, 2)) {
         pool_columns<Indexed>(job, OverlappingPairs{job.plane + job.starts[column]}, row, column, sum);
+      } else if (xsimd::all(have_three & have_fourth) && are_apart(job, column, 3)) {
+        pool_columns<Indexed>(job, OverlappingTriples{job.plane + job.starts[column]}, row, column, sum);
       } else if (xsimd::all(have_three & have_fourth)) {
         pool_columns<Indexed>(job, ScatteredWindows<true>(job, column), row, column, sum);
       } else {
