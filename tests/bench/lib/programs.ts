@@ -13,8 +13,9 @@ const settings = {
   // Freed memory stays in the process. Otherwise every large result is fresh pages, which can halve PyTorch's speed.
   MALLOC_MMAP_THRESHOLD_: String(2 ** 30),
   MALLOC_TRIM_THRESHOLD_: String(2 ** 31),
-  // PyTorch's idle threads would spin for 200 ms, through the next contestant's turn.
+  // Idle threads would spin through the next contestant's turn: PyTorch's for 200 ms, and Kernlet's for several.
   KMP_BLOCKTIME: '2',
+  GOMP_SPINCOUNT: '50000',
   TF_CPP_MIN_LOG_LEVEL: '3',
 };
 
