@@ -98,7 +98,7 @@ TEST(AdaptiveMaxPool2d, WholeRatios) {
   }
 }
 
-// Windows of up to four cells a side. Those near two apart take another path, in some vectors of a row.
+// Windows of up to four cells a side. Those near two or three apart take other paths, in some vectors of a row.
 TEST(AdaptiveMaxPool2d, NearlyWholeSmallRatios) {
   Random random(10);
   for (const int64_t width : {7, 8, 9, 15, 16, 17, 33, 50}) {

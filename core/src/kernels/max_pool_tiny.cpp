@@ -8,11 +8,10 @@ constexpr int kSide = TinyWindows::kSide;
 /// Output rows are pooled down each vector of columns, this many at a time so that their inputs stay in the cache.
 constexpr ptrdiff_t kRowsAtOnce = 8;
 
-/// Any windows: a quad from each, transposed, with -inf for the cells outside. `Full` ones have none.
-template <bool Full>
+/// Any windows: a quad from each, transposed, with -inf for the cells outside.
 struct ScatteredWindows {
   static constexpr int kPlaces = kSide;
-  static constexpr bool kSkipsCells = !Full;
+  static constexpr bool kSkipsCells = true;
 
   KERNLET_INLINE ScatteredWindows(const TinyWindows& job, ptrdiff_t column) {
     KERNLET_UNROLL
@@ -27,10 +26,8 @@ struct ScatteredWindows {
     for (int i = 0; i < kSide; ++i) places[i] = load_quads(starts[i] + row_start, starts[i + kLanes - 4] + row_start);
     const Floats sum = (places[0] + places[1]) + (places[2] + places[3]);
     transpose_quads(places);
-    if constexpr (kSkipsCells) {
-      KERNLET_UNROLL
-      for (int i = 0; i < kSide; ++i) places[i] = keep_min(places[i], limits[i]);
-    }
+    KERNLET_UNROLL
+    for (int i = 0; i < kSide; ++i) places[i] = keep_min(places[i], limits[i]);
     return sum;
   }
 
@@ -88,19 +85,19 @@ KERNLET_INLINE bool are_apart(const TinyWindows& job, ptrdiff_t column, int cell
 
 struct Maxima {
   Floats values;
-  /// Counted from each lane's start in the plane's first row.
+  /// Counted from the plane's start.
   Ints cells;
 };
 
+/// `cells` are where each lane starts in the row.
 template <class Windows>
-KERNLET_INLINE Maxima pool_row(const Windows& windows, ptrdiff_t row_start, Floats& sum) {
+KERNLET_INLINE Maxima pool_row(const Windows& windows, ptrdiff_t row_start, Ints cells, Floats& sum) {
   constexpr int kLast = Windows::kPlaces - 1;
   Floats maxima[kLast + 1];
   sum += windows.spread(row_start, maxima);
   KERNLET_UNROLL
   for (int i = 1; i <= kLast; ++i) maxima[i] = keep_max(maxima[i - 1], maxima[i]);
   // The first maximum comes after as many cells as there are running maxima below it.
-  Ints cells(static_cast<std::int32_t>(row_start));
   KERNLET_UNROLL
   for (int i = 0; i < kLast; ++i) cells -= bits_of(ones_where(maxima[i] < maxima[kLast]));
   return {maxima[kLast], cells};
@@ -115,21 +112,27 @@ KERNLET_INLINE void pool_columns(const TinyWindows& job, const Windows& windows,
   const ptrdiff_t ahead = job.starts[column] + end[-1].end - down->begin;
   const Ints starts = load(job.starts + column);
   const Ints skipped = load(job.skipped + column);
+  const Ints row_step(static_cast<std::int32_t>(job.row_step));
+  Ints corners(0);
   Maxima last{};
   ptrdiff_t last_start = -1;
   const auto move_to = [&](ptrdiff_t row_start) __attribute__((always_inline)) {
     prefetch(job.plane + row_start, ahead);
     if constexpr (Windows::kPlaces == kSide && kLanes == 8) prefetch(job.plane + row_start, ahead + 16);
-    last = pool_row(windows, row_start, sum);
+    last = pool_row(windows, row_start, corners, sum);
     last_start = row_start;
   };
   for (ptrdiff_t target = row * job.columns + column; down != end; ++down, target += job.columns) {
     // A window often begins on the row where the one above it ends.
-    if (down->begin != last_start) move_to(down->begin);
+    if (down->begin != last_start) {
+      corners = starts + Ints(down->begin);
+      move_to(down->begin);
+    }
     Maxima best = last;
     // Nothing but -inf has its maximum in the window's first cell.
-    if constexpr (Windows::kSkipsCells) best.cells = xsimd::max(best.cells, skipped + Ints(down->begin));
+    if constexpr (Windows::kSkipsCells) best.cells = xsimd::max(best.cells, skipped + corners);
     for (ptrdiff_t next = down->begin + job.row_step; next < down->end; next += job.row_step) {
+      corners += row_step;
       move_to(next);
       best = {keep_max(best.values, last.values), advance(best.cells, last.values > best.values, last.cells)};
     }
@@ -137,7 +140,7 @@ KERNLET_INLINE void pool_columns(const TinyWindows& job, const Windows& windows,
     store(job.values + target, best.values);
     if constexpr (Indexed) {
       prefetch(job.indices + target, kRowsAtOnce * job.columns);
-      store_indices(job.indices + target, best.cells + starts);
+      store_indices(job.indices + target, best.cells);
     }
   }
 }
@@ -154,10 +157,8 @@ bool pool_rows(const TinyWindows& windows) {
         pool_columns<Indexed>(job, OverlappingPairs{job.plane + job.starts[column]}, row, column, sum);
       } else if (xsimd::all(have_three & have_fourth) && are_apart(job, column, 3)) {
         pool_columns<Indexed>(job, OverlappingTriples{job.plane + job.starts[column]}, row, column, sum);
-      } else if (xsimd::all(have_three & have_fourth)) {
-        pool_columns<Indexed>(job, ScatteredWindows<true>(job, column), row, column, sum);
       } else {
-        pool_columns<Indexed>(job, ScatteredWindows<false>(job, column), row, column, sum);
+        pool_columns<Indexed>(job, ScatteredWindows(job, column), row, column, sum);
       }
     });
   }
