@@ -6,6 +6,13 @@ namespace {
 /// A lone vector's sums would wait on each other, so the ends of this many rows are summed together.
 constexpr int kBandRows = kLanes > 4 ? 4 : 1;
 
+#ifdef KERNLET_TARGET_SIMD128
+/// Sixteen sums spill, which here costs less than starting each phase's loop twice as often.
+constexpr int kMostPhasesInLongSteps = 2;
+#else
+constexpr int kMostPhasesInLongSteps = 1;
+#endif
+
 template <int Vectors>
 KERNLET_INLINE void sum_phase(const ConvPhase& phase, ptrdiff_t position, ptrdiff_t step, Floats bias,
                               Floats::register_type* sums) {
@@ -65,8 +72,8 @@ KERNLET_INLINE void multiply_row(const ConvPhase* phases, const ConvPhase* last_
     multiply_cells<Phases, Across * Up>(chosen, from + start, source_step, bias, cells, target_step);
     return Across * kLanes;
   };
-  if constexpr (Phases == 1) {
-    while (whole >= 8 * kLanes && done + 5 * kLanes < columns) done += step.template operator()<8>();
+  if constexpr (Phases <= kMostPhasesInLongSteps) {
+    while (whole >= 8 * kLanes && Phases * (done + 5 * kLanes) < columns) done += step.template operator()<8>();
   }
   while (whole >= 4 * kLanes && Phases * (done + kLanes) < columns) done += step.template operator()<4>();
   if (kBandRows > 1 && whole >= kLanes && rows >= kBandRows) {
