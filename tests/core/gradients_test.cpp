@@ -203,6 +203,22 @@ TEST(Gradients, WildCoordinatesStayInBoundsAndSpoilNoOtherPoint) {
   }
 }
 
+// The expected values are PyTorch's.
+TEST(Gradients, VolumesReflectWildCoordinates) {
+  const auto backward = [](const Tensor& input, float x, bool aligned) {
+    const auto options = F::GridSampleFuncOptions().padding_mode(kReflection).align_corners(aligned);
+    return F::grid_sample_backward(ones({1, 1, 1, 1, 1}), input, tensor({x, 0.F, 0.F}, {1, 1, 1, 1, 3}), options);
+  };
+  const Tensor cell = ones({1, 1, 1, 1, 1}), row = tensor({1.F, 2.F, 4.F}, {1, 1, 1, 1, 3});
+  for (const float x : {kNaN, kInf, -kInf}) {
+    EXPECT_EQ(backward(cell, x, true).input.data<float>()[0], 1) << x;
+    EXPECT_EQ(backward(cell, x, false).input.data<float>()[0], 0) << x;
+  }
+  for (const auto& [x, slope] : {std::pair{1e30F, 1.5F}, {-1e30F, -1.5F}, {1e10F, 3.F}, {-1e10F, -3.F}}) {
+    EXPECT_EQ(backward(row, x, false).grid.data<float>()[0], slope) << x;
+  }
+}
+
 TEST(Gradients, AffineGridAndPooling) {
   Random random(5);
   for (const int64_t width : {1, 2, 3, 4, 5, 6, 7, 12, 13, 16, 31, 32, 70, 256, 257, 385, 800}) {

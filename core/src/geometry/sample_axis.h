@@ -49,6 +49,12 @@ struct SampleAxis {
     return fused_multiply_add(coordinate + 1, scale(), T(-0.5));
   }
 
+  /// For a volume. PyTorch counts the flips in an int, where x86 makes every count that overflows even.
+  bool flips_oddly(T distance) const {
+    const T flips = std::floor(distance / (2 * scale()));
+    return flips < T(0x1p31) && std::fmod(flips, T(2)) == 1;
+  }
+
   T reflect(T pixel) const {
     const T low = align_corners ? 0 : T(-0.5);
     const T span = 2 * scale();
@@ -56,9 +62,7 @@ struct SampleAxis {
     const T distance = std::abs(pixel - low);
     if (in_volume) {
       const T rest = std::fmod(distance, span);
-      // PyTorch counts the flips in an int, where x86 makes every count that overflows even.
-      const T flips = std::floor(distance / span);
-      return (flips < T(0x1p31) && std::fmod(flips, T(2)) == 1 ? span - rest : rest) + low;
+      return (flips_oddly(distance) ? span - rest : rest) + low;
     }
     const T rest = fused_multiply_add(-std::trunc(distance / (2 * span)), 2 * span, distance);
     return std::min(rest, 2 * span - rest) + low;

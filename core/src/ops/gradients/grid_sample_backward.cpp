@@ -39,15 +39,20 @@ template <class T>
 SlopedTaps<T> sloped_taps(const geometry::SampleAxis<T>& axis, T coordinate, Interpolation mode) {
   const T pixel = axis.to_pixels(coordinate);
   // Going backward, PyTorch's kernel for volumes drops the points that only its handling of NaN puts on a pixel.
-  if (axis.in_volume && (std::isnan(pixel) || (std::isinf(pixel) && axis.padding == kReflection))) return {};
+  // Reflection in an axis of no length ignores the coordinate.
+  const bool is_lost = axis.padding == kReflection ? !std::isfinite(pixel) && axis.scale() != 0 : std::isnan(pixel);
+  if (axis.in_volume && is_lost) return {};
   SlopedTaps<T> taps{axis.taps(coordinate, mode)};
   taps.speed = axis.scale();
   if (mode == kBicubic) {
     geometry::cubic_slopes(pixel - std::floor(pixel), taps.slope.data());
   } else if (axis.padding != kZeros) {
     const T padded = axis.pad(pixel);
-    const T turns = (pixel + (axis.align_corners ? 0 : T(0.5))) / (4 * axis.scale());
-    if (axis.padding == kReflection && turns - std::floor(turns) > T(0.5)) taps.speed = -taps.speed;
+    const T from_edge = pixel + (axis.align_corners ? 0 : T(0.5));
+    const T turns = from_edge / (4 * axis.scale());
+    const bool is_mirrored =
+        axis.in_volume ? (from_edge < 0) != axis.flips_oddly(std::abs(from_edge)) : turns - std::floor(turns) > T(0.5);
+    if (axis.padding == kReflection && is_mirrored) taps.speed = -taps.speed;
     if (padded <= 0 || padded >= static_cast<T>(axis.size - 1)) taps.speed = 0;
   }
   return taps;
