@@ -47,7 +47,7 @@ test('a convolution, a sampling, a loss and a join put every loop of that module
     const { init, convTranspose2d, gridSample, poissonNllLoss, quantizedConcat, full } = await import('kernlet');
     await init();
     convTranspose2d(full([1, 4, 8, 8], 1), full([4, 4, 2, 2], 1));
-    gridSample(full([1, 1, 8, 8], 1), full([1, 4, 4, 2], 0), { mode: 'bicubic' });
+    for (const mode of ['nearest', 'bicubic']) gridSample(full([1, 1, 8, 8], 1), full([1, 4, 4, 2], 0), { mode });
     poissonNllLoss(full([8], 1), full([8], 1));
     const codes = { data: new Uint8Array(1024), shape: [1024] };
     quantizedConcat(0, [codes, codes], [0, 0], [1, 3]);

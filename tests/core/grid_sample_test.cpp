@@ -179,6 +179,19 @@ TEST(GridSample, NonFinitePixels) {
   }
 }
 
+// An outer weight is so small here that its rounding decides the result. The expected values are PyTorch's.
+TEST(GridSample, BicubicTwoPixelsFromAnInfiniteOne) {
+  const Tensor row = tensor({1.F, 1.F, kInf, 1.F}, {1, 1, 1, 4}), grid = zeros({1, 1, 8, 2});
+  grid.data<float>()[0] = -0.9995F;
+  grid.data<float>()[2] = -0.9999F;
+  for (const std::string_view name : runtime::supported_instruction_sets()) {
+    runtime::use_instruction_set(name);
+    const Tensor got = F::grid_sample(row, grid, F::GridSampleFuncOptions().mode(kBicubic).align_corners(true));
+    EXPECT_EQ(got.data<float>()[0], kInf) << name;
+    EXPECT_TRUE(std::isnan(got.data<float>()[1])) << name;
+  }
+}
+
 TEST(GridSample, NonFiniteAndHugeCoordinates) {
   Random random(9);
   for (const Shape& shape : {Shape{1, 2, 1, 4}, {1, 2, 6, 7}, {1, 2, 4, 1}, {1, 2, 3, 4, 5}}) {

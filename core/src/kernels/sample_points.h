@@ -92,15 +92,14 @@ class Points {
   Floats pixels_[3][kMostVectors];
 };
 
-/// geometry::cubic_weights, a vector at a time.
+/// geometry::cubic_weights, a vector at a time. PyTorch's vectorised kernel fuses only the inner two.
 KERNLET_INLINE void cubic_weights(Floats t, Floats* weights) {
   constexpr float kA = -0.75F;
   const auto inner = [](Floats x) {
     return multiply_add(multiply_add(constant<kA + 2>(), x, constant<-(kA + 3)>()) * x, x, constant<1.0F>());
   };
   const auto outer = [](Floats x) {
-    return multiply_add(multiply_add(multiply_add(constant<kA>(), x, constant<-5 * kA>()), x, constant<8 * kA>()), x,
-                        constant<-4 * kA>());
+    return ((constant<kA>() * x - constant<5 * kA>()) * x + constant<8 * kA>()) * x - constant<4 * kA>();
   };
   weights[0] = outer(t + constant<1.0F>());
   weights[1] = inner(t);
