@@ -66,7 +66,10 @@ bool place_patches(const SampleBlock& block, const Points& points, Patch* patche
     patch.at_edge = false;
     if (!xsimd::all((x >= one) & (x < ends[0]) & (y >= one) & (y < ends[1]))) {
       Floats corner[] = {x, y};
-      meets_edge |= patch.at_edge = pad_patch(padders, corner, patch, edges[v]);
+      if (pad_patch(padders, corner, patch, edges[v])) {
+        patch.at_edge = meets_edge = true;
+        continue;
+      }
       x = corner[0];
       y = corner[1];
     }

@@ -9,7 +9,7 @@ namespace kernlet::kernels::KERNLET_TARGET {
 struct Patch {
   /// Across, then down.
   Floats weights[2][4];
-  /// Of the top left pixel; meaningless at an edge.
+  /// Of the top left pixel; not set at an edge.
   std::int32_t offsets[kLanes];
   bool at_edge;
 };
