@@ -22,7 +22,7 @@ KERNLET_INLINE Floats put_in_order(const Floats* taps, Floats* weights) {
   return keep_min(taps[0], taps[3]);
 }
 
-/// Pads the taps from each of `corner` on. Away from the folds a reflected patch is a whole one too: then this moves
+/// `corner` is each axis's second tap. Away from the folds a reflected patch is a whole one too: then this moves
 /// `corner` there and returns false.
 bool pad_patch(const Padder* padders, Floats* corner, Patch& patch, Edge& edge) {
   const auto pad_taps = [&](int first, int last) {
@@ -114,7 +114,7 @@ bool bicubic(const SampleBlock& block) {
   const bool meets_edge = place_patches(block, points, patches, edges);
   const LaterPixels later(block, points.vectors(),
                           [&](int v) { return patches[v].at_edge ? 0 : patches[v].offsets[0] + 2 * block.sizes[0]; });
-  // Without a fused multiply-add, blending channels together gains too little for its size.
+  // The download has room for the loop over several channels only once, in the relaxed module.
   const auto blend = runtime::relaxed_simd_or<blend_inside<kFusesMultiplyAdd>>("blend");
   for (ptrdiff_t channel = 0; channel < block.channels; channel += kPatchChannels) {
     const ptrdiff_t end = lesser(channel + kPatchChannels, block.channels);

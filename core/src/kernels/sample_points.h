@@ -138,7 +138,7 @@ inline constexpr bool kPrefetchesAmongLoads = false;
 inline constexpr bool kPrefetchesAmongLoads = true;
 #endif
 
-/// Channels sampled together share the loads of offsets and weights; more would thrash the cache.
+/// Channels sampled bilinearly together share the loads of offsets and weights; more would thrash the cache.
 inline constexpr ptrdiff_t kChannelsAtOnce = 4;
 
 }  // namespace kernlet::kernels::KERNLET_TARGET
