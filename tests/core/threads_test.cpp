@@ -96,6 +96,31 @@ void expect_from_many_callers(const std::function<AssertionResult()>& check) {
 }
 
 TEST(ThreadsGiveTheSameBits, ConvTranspose2d) { expect_same_for_any_thread_count(convolutions()); }
+
+// Threads take bands of a tile's rows, which start and end anywhere.
+TEST(ThreadsGiveTheSameBits, ConvolutionsOfFewTiles) {
+  Random random(7);
+  for (int round = 0; round < 60; ++round) {
+    const int64_t groups = random.integer(1, 3), inputs = random.integer(8, 70), outputs = random.integer(1, 20);
+    const int64_t kernel = random.integer(1, 5), stride = random.integer(1, 3), dilation = random.integer(1, 2);
+    const Tensor input =
+        random.reals({random.integer(1, 3), groups * inputs, random.integer(9, 50), random.integer(9, 40)}, -1, 1);
+    const nn::ConvTranspose2d layer(nn::ConvTranspose2dOptions(groups * inputs, groups * outputs, kernel)
+                                        .stride(stride)
+                                        .dilation(dilation)
+                                        .padding(random.integer(0, kernel - 1))
+                                        .groups(groups)
+                                        .seed(round));
+    const auto options = ConvOptions().stride(stride).dilation(dilation).groups(groups).bias(layer.bias());
+    EXPECT_TRUE(same_for_any_thread_count([&] {
+      const Tensor output = F::conv_transpose2d(input, layer.weight(), options);
+      const auto back = F::Conv2dFuncOptions().stride(stride).dilation(dilation).groups(groups).padding(1);
+      return Tensors{output, layer(input), F::conv2d(output, layer.weight(), back)};
+    })) << "in round "
+        << round;
+  }
+}
+
 TEST(ThreadsGiveTheSameBits, GridSample) { expect_same_for_any_thread_count(samplings()); }
 TEST(ThreadsGiveTheSameBits, Pooling) { expect_same_for_any_thread_count(poolings()); }
 TEST(ThreadsGiveTheSameBits, PoissonNllLoss) { expect_same_for_any_thread_count(losses()); }
@@ -114,6 +139,19 @@ TEST(Threads, ALoopVisitsEachItemOnce) {
       }
     }
   }
+}
+
+TEST(Threads, EachStartsOnItsOwnShareAndThenTakesWhatIsLeft) {
+  runtime::Ranges::Share shares[] = {{0, 4, {}}, {4, 12, {}}, {12, 14, {}}};
+  runtime::Ranges slow(shares, 2, 1), quick(shares, 1, 1);
+  int64_t begin = 0, end = 0;
+  ASSERT_TRUE(slow.next(begin, end));
+  EXPECT_EQ(std::pair(begin, end), (std::pair<int64_t, int64_t>(12, 13)));
+
+  std::vector<std::pair<int64_t, int64_t>> taken;
+  while (quick.next(begin, end)) taken.emplace_back(begin, end);
+  EXPECT_EQ(taken, (decltype(taken){{4, 8}, {8, 10}, {10, 11}, {11, 12}, {13, 14}, {0, 2}, {2, 3}, {3, 4}}));
+  EXPECT_FALSE(slow.next(begin, end));
 }
 
 TEST(Threads, TheCountIsOneUntilSetAndIsChecked) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <exception>
+#include <utility>
+#include <vector>
 
 #include "geometry/arithmetic.h"
 #include "runtime/call.h"
@@ -31,13 +33,17 @@ int get_num_threads() noexcept { return thread_count; }
 namespace runtime {
 
 bool Ranges::next(std::int64_t& begin, std::int64_t& end) {
-  begin = taken_.load(std::memory_order_relaxed);
-  while (begin < count_) {
-    const std::int64_t share = threads_ == 1 ? count_ : (count_ - begin) / threads_ / 2;
-    end = std::min(count_, begin + std::max(share, least_));
-    if (taken_.compare_exchange_weak(begin, end, std::memory_order_relaxed)) return true;
+  for (; kHasThreads && finished_ < shares_.size(); ++finished_) {
+    Share& share = shares_[(own_ + finished_) % shares_.size()];
+    begin = share.next.load(std::memory_order_relaxed);
+    while (begin < share.end) {
+      end = std::min(share.end, begin + std::max((share.end - begin) / 2, least_));
+      if (share.next.compare_exchange_weak(begin, end, std::memory_order_relaxed)) return true;
+    }
   }
-  return false;
+  begin = 0;
+  end = std::exchange(unshared_, 0);
+  return end > 0;
 }
 
 void parallel_workers(std::int64_t count, double item_nanoseconds, Callback<Ranges&> worker) {
@@ -45,17 +51,23 @@ void parallel_workers(std::int64_t count, double item_nanoseconds, Callback<Rang
   const auto items = static_cast<double>(count);
   const double worthwhile = std::min(items, items * item_nanoseconds / kNanosecondsPerThread);
   const int threads = static_cast<int>(std::clamp<double>(worthwhile, 1, get_num_threads()));
-  if (threads == 1) {
-    Ranges all(count, count, 1);
+  if (!kHasThreads || threads == 1) {
+    Ranges all(count);
     worker(all);
     return;
   }
 
-  Ranges ranges(count, 1 + static_cast<std::int64_t>(kNanosecondsPerRange / item_nanoseconds), threads);
+  std::vector<Ranges::Share> shares(threads);
+  for (int rank = 0; rank < threads; ++rank) {
+    shares[rank].next.store(count * rank / threads, std::memory_order_relaxed);
+    shares[rank].end = count * (rank + 1) / threads;
+  }
+  const std::int64_t least = 1 + static_cast<std::int64_t>(kNanosecondsPerRange / item_nanoseconds);
   std::atomic_flag failed;
   std::exception_ptr failure;
-  run_on_team(threads, [&] {
+  run_on_team(threads, [&](int rank) {
     try {
+      Ranges ranges(shares, rank, least);
       worker(ranges);
     } catch (...) {
       if (!failed.test_and_set()) failure = std::current_exception();

@@ -2,23 +2,41 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
 
 #include "runtime/callback.h"
 
 namespace kernlet::runtime {
 
-/// Hands out the items of a loop, in ranges that shrink so that the threads finish together.
+#ifdef KERNLET_HAS_THREADS
+inline constexpr bool kHasThreads = true;
+#else
+inline constexpr bool kHasThreads = false;
+#endif
+
+/// Hands one thread its items of a loop: first its own share, which is the same from call to call and so still in its
+/// cache, and then what is left of the others'. The ranges shrink, so that the threads finish together.
 class Ranges {
  public:
-  Ranges(std::int64_t count, std::int64_t least, int threads) : count_(count), least_(least), threads_(threads) {}
+  struct Share {
+    std::atomic<std::int64_t> next;
+    std::int64_t end;
+    /// Keeps the threads off each other's cache lines.
+    std::int64_t padding[6];
+  };
+
+  /// For a thread that has the loop to itself.
+  explicit Ranges(std::int64_t count) : unshared_(count) {}
+  Ranges(std::span<Share> shares, std::size_t own, std::int64_t least) : shares_(shares), own_(own), least_(least) {}
 
   bool next(std::int64_t& begin, std::int64_t& end);
 
  private:
-  std::atomic<std::int64_t> taken_ = 0;
-  std::int64_t count_;
-  std::int64_t least_;
-  int threads_;
+  std::int64_t unshared_ = 0;
+  std::span<Share> shares_;
+  std::size_t own_ = 0;
+  std::size_t finished_ = 0;
+  std::int64_t least_ = 0;
 };
 
 /// Runs `worker` once on each thread that the loop is worth, for loops that need scratch memory.

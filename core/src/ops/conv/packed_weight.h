@@ -13,6 +13,8 @@ struct WeightSlice {
   std::int64_t group;
   std::int64_t chunk;
   std::int64_t first_channel;
+
+  bool operator==(const WeightSlice&) const = default;
 };
 
 /// Packs a slice in the order its blocks read it. Returns whether every weight is finite.

@@ -37,14 +37,12 @@ void Tile::stage(std::int64_t group, std::int64_t index) {
   const Span images = part(band / plan_.tiles_down(), tiling.images, conv.batch);
   const Span rows = part(band % plan_.tiles_down(), tiling.rows, down.positions);
   const Span columns = part(index % plan_.tiles_across(), tiling.columns, across.positions);
-  const bool resized = images.count != images_.count || rows.count != rows_.count || columns.count != columns_.count;
-  const bool moved = rows != rows_ || columns != columns_;
+  // The lists of runs and outputs are then out of date.
+  if (images.count != images_.count || columns != columns_) rows_ = {};
   group_ = group;
   images_ = images;
-  rows_ = rows;
+  staged_rows_ = rows;
   columns_ = columns;
-  if (resized && !plan_.is_direct) list_runs();
-  if ((resized || moved) && !plan_.skips_results()) list_outputs();
 
   const std::int64_t image_step = conv.groups * conv.in_channels * conv.input_plane();
   const float* const input = input_ + images.first * image_step + group * conv.in_channels * conv.input_plane();
@@ -80,6 +78,14 @@ void Tile::stage(std::int64_t group, std::int64_t index) {
       kernels_.copy(box);
     }
   }
+}
+
+bool Tile::select_rows(std::int64_t first, std::int64_t count) {
+  if (first >= staged_rows_.count) return false;
+  const Span before = std::exchange(rows_, {staged_rows_.first + first, std::min(count, staged_rows_.count - first)});
+  if (rows_.count != before.count && !plan_.is_direct) list_runs();
+  if (rows_ != before && !plan_.skips_results()) list_outputs();
+  return true;
 }
 
 // A run that ends in the border is followed by one at the start of the next row; any other carries straight on.
@@ -259,7 +265,7 @@ void Tile::multiply(std::int64_t chunk, std::int64_t first_channel, const float*
   if (!plan_.is_direct) {
     const std::vector<kernels::ConvBlock>& blocks = plan_.layout_of(chunk).blocks;
     kernels_.multiply({
-        .staged = scratch_.data() + first_channel * plan_.input_phases() * plan_.tiling.plane_step,
+        .staged = scratch_.data() + first_channel * plan_.input_phases() * plan_.tiling.plane_step + (rows_.first - staged_rows_.first) * plan_.tiling.pitch,
         .channels = offset(plan_.slice_size(first_channel)),
         .runs = runs_.data(),
         .run_count = std::ssize(runs_),

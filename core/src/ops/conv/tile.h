@@ -12,6 +12,8 @@ class Tile {
 
   /// `index` counts a group's tiles.
   void stage(std::int64_t group, std::int64_t index);
+  /// Chooses which of the staged rows to compute. A direct plan must take all. Returns false if the tile ends before them.
+  bool select_rows(std::int64_t first, std::int64_t count);
   /// Adds a slice of the input channels to a chunk's results. The last slice writes them to the output.
   void multiply(std::int64_t chunk, std::int64_t first_channel, const float* packed_weights) const;
 
@@ -63,6 +65,7 @@ class Tile {
 
   std::int64_t group_ = 0;
   Span images_{};
+  Span staged_rows_{};
   Span rows_{};
   Span columns_{};
   /// The cells that each input phase last wrote. All others hold zeros.

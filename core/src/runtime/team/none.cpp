@@ -4,6 +4,6 @@ namespace kernlet::runtime {
 
 int prepare_team(int /*count*/) { return 1; }
 
-void run_on_team(int /*count*/, Callback<> work) { work(); }
+void run_on_team(int /*count*/, Callback<int> work) { work(0); }
 
 }  // namespace kernlet::runtime

@@ -1,12 +1,14 @@
+#include <omp.h>
+
 #include "runtime/team/team.h"
 
 namespace kernlet::runtime {
 
 int prepare_team(int count) { return count; }
 
-void run_on_team(int count, Callback<> work) {
+void run_on_team(int count, Callback<int> work) {
 #pragma omp parallel num_threads(count)
-  work();
+  work(omp_get_thread_num());
 }
 
 }  // namespace kernlet::runtime

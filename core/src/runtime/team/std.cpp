@@ -24,10 +24,10 @@ class Team {
   }
 
   // The caller waits only for helpers that have joined in, so one that is slow to start cannot block it.
-  void run(int count, const Callback<>& work) {
+  void run(int count, const Callback<int>& work) {
     const std::unique_lock lock(caller_, std::try_to_lock);
     if (!lock) {
-      work();
+      work(0);
       return;
     }
     wanted_ = count;
@@ -40,7 +40,7 @@ class Team {
       }
       wake_.notify_all();
     }
-    work();
+    work(0);
     work_ = nullptr;
     while (busy_ > 0) pause();
   }
@@ -72,14 +72,14 @@ class Team {
       await_round_after(seen, rank < wanted_);
       seen = round_;
       ++busy_;
-      if (const Callback<>* work = work_; work != nullptr && rank < wanted_) (*work)();
+      if (const Callback<int>* work = work_; work != nullptr && rank < wanted_) (*work)(rank);
       --busy_;
     }
   }
 
   std::mutex caller_;
   int helpers_ = 0;
-  std::atomic<const Callback<>*> work_ = nullptr;
+  std::atomic<const Callback<int>*> work_ = nullptr;
   std::atomic<int> wanted_ = 0;
   std::atomic<int> busy_ = 0;
   std::atomic<unsigned> round_ = 0;
@@ -98,6 +98,6 @@ Team& team() {
 
 int prepare_team(int count) { return team().grow(count); }
 
-void run_on_team(int count, Callback<> work) { team().run(count, work); }
+void run_on_team(int count, Callback<int> work) { team().run(count, work); }
 
 }  // namespace kernlet::runtime
