@@ -24,7 +24,7 @@ std::int64_t phase_period(const ConvAxis& axis) {
 
 }  // namespace
 
-std::vector<ConvPhases::Alike> ConvPhases::grouped(Grouping grouping) const {
+ConvPhases::Groups ConvPhases::grouped(Grouping grouping) const {
   const auto reads_the_same = [](const Tap& x, const Tap& y) {
     return x.offset == y.offset && x.input_phase == y.input_phase;
   };
@@ -37,7 +37,7 @@ std::vector<ConvPhases::Alike> ConvPhases::grouped(Grouping grouping) const {
     }
     return end;
   };
-  std::vector<Alike> groups;
+  Groups groups;
   for (std::int64_t first = 0, end = 0; first < std::ssize(phases); first = end) {
     const std::int64_t count = phases[first].tap_count;
     const std::int64_t end_of_longer = end_of_alike(first, first + 1, count);
@@ -59,10 +59,8 @@ ConvPhases transposed_phases(ConvAxis axis, bool line_up) {
   plan.output_stride = axis.stride;
   plan.shift = line_up && axis.coarse > 1 ? axis.padding % axis.stride : 0;
   plan.positions = ceil_div(axis.fine + plan.shift, axis.stride);
-  plan.input_origins = {0};
+  plan.input_origins.push_back(0);
   const std::int64_t period = phase_period(axis);
-  plan.taps.reserve(axis.kernel);
-  plan.phases.reserve(std::min(period, axis.kernel));
   for (std::int64_t first = 0; first < std::min(period, axis.kernel); ++first) {
     const std::int64_t first_tap = std::ssize(plan.taps);
     for (std::int64_t tap = first; tap < axis.kernel; tap += period) {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "geometry/conv_axis.h"
+#include "runtime/small_vector.h"
 
 namespace kernlet::geometry {
 
@@ -31,6 +30,7 @@ struct ConvPhases {
     std::int64_t first_tap;
     std::int64_t taps;
   };
+  using Groups = runtime::SmallVector<Alike, 4>;
   /// With kSharedTaps, phases that differ only in having one tap more share all the others.
   enum class Grouping : std::uint8_t { kNone, kWholePhases, kSharedTaps };
 
@@ -43,16 +43,16 @@ struct ConvPhases {
   std::int64_t positions = 0;
   /// The largest offset.
   std::int64_t reach = 0;
-  std::vector<std::int64_t> input_origins;
+  runtime::SmallVector<std::int64_t, 4> input_origins;
   /// Without those that only ever read padding.
-  std::vector<Tap> taps;
+  runtime::SmallVector<Tap, 9> taps;
   /// Without those that have no taps.
-  std::vector<Phase> phases;
+  runtime::SmallVector<Phase, 4> phases;
 
   /// Whether some output cells belong to no phase, and so hold the bias alone.
   bool has_gaps() const { return std::ssize(phases) < output_stride; }
   /// Covers each tap of each phase once, a phase's first tap before its others.
-  std::vector<Alike> grouped(Grouping grouping) const;
+  Groups grouped(Grouping grouping) const;
 };
 
 /// `line_up` spends one more position so that more phases read the same cells.

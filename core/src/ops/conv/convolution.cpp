@@ -45,9 +45,9 @@ bool convolve_in_tiles(const Plan& plan, const Operands& operands, detail::Packe
   const std::int64_t bands = runtime::kHasThreads ? geometry::ceil_div(plan.tiling.rows, band) : 1;
   const std::int64_t chunk_weights = plan.channels_of(0) * plan.conv.in_channels * plan.taps();
   const auto positions = static_cast<double>(plan.tiling.images * plan.tiling.rows * plan.tiling.columns);
-  const double cost = positions / static_cast<double>(bands) *
-                      (static_cast<double>(chunk_weights) / 48 +
-                       static_cast<double>(plan.channels_of(0) * plan.output_phases()) / 8);
+  const double cost =
+      positions / static_cast<double>(bands) *
+      (static_cast<double>(chunk_weights) / 48 + static_cast<double>(plan.channels_of(0) * plan.output_phases()) / 8);
   std::atomic<bool> finite = true;
   runtime::parallel_workers(plan.conv.groups * tiles * chunks * bands, cost, [&](runtime::Ranges& ranges) {
     Tile tile(plan, operands);
@@ -83,8 +83,8 @@ bool convolve_in_tiles(const Plan& plan, const Operands& operands, detail::Packe
 void convolve(const Convolution& convolution, const Operands& operands, detail::PackedWeightCache* cache) {
   if (operands.output.numel() == 0) return;
   if (operands.output.dtype() == kFloat32) {
-    const std::optional<Plan> plan = plan_convolution(convolution);
-    if (plan && convolve_in_tiles(*plan, operands, cache)) return;
+    const Plan plan(convolution);
+    if (plan.is_usable() && convolve_in_tiles(plan, operands, cache)) return;
   }
   convolve_plainly(convolution, operands);
 }

@@ -125,7 +125,7 @@ void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_o
   for (std::int64_t row = 0; row < rows;) {
     const std::int64_t count = plan.is_direct ? 1 : even_part(rows - row, kernels::kBlockRows);
     const std::int64_t first_source = std::ssize(chunk.order.sources);
-    chunk.order.sources.resize(first_source + taps * count);
+    std::int32_t* const sources = chunk.order.sources.extend(taps * count);
     chunk.order.block_sizes.push_back(static_cast<std::int32_t>(taps * count));
     kernels::ConvBlock block{static_cast<std::int32_t>(count),
                              static_cast<std::int32_t>(taps),
@@ -144,8 +144,7 @@ void add_blocks(const Plan& plan, const AlikePhases& alike, std::int64_t first_o
       block.results[i] = static_cast<std::int32_t>(plane * plan.tiling.plane_step);
       for_each_tap(plan, alike, row_phase, column_phase, [&](std::int64_t tap, const auto& y, const auto& x) {
         const std::int64_t in_kernel = y.kernel_index * conv.columns.kernel + x.kernel_index;
-        chunk.order.sources[first_source + tap * count + i] =
-            static_cast<std::int32_t>(channel * conv.weight_out_step() + in_kernel);
+        sources[tap * count + i] = static_cast<std::int32_t>(channel * conv.weight_out_step() + in_kernel);
         if (row > 0 || chunk.taps.empty()) return;
         chunk.taps[in_kernel] = {static_cast<std::int32_t>(first_source), chunk.order.block_sizes.back(),
                                  static_cast<std::int32_t>(tap * count)};
@@ -159,8 +158,7 @@ void add_alike_phases(Plan& plan, const AlikePhases& alike) {
   const Convolution& conv = plan.conv;
   const std::int64_t taps = alike.taps();
   const std::int64_t first_offset = std::ssize(plan.offsets);
-  plan.offsets.resize(first_offset + taps * plan.slice_channels);
-  std::int32_t* const offsets = plan.offsets.data() + first_offset;
+  std::int32_t* const offsets = plan.offsets.extend(taps * plan.slice_channels);
   const std::int64_t channel_step = plan.input_phases() * plan.tiling.plane_step;
   for_each_tap(plan, alike, alike.rows.first_phase, alike.columns.first_phase,
                [&](std::int64_t tap, const auto& y, const auto& x) {
@@ -180,44 +178,46 @@ bool suits_direct(const Convolution& conv) {
          conv.columns.coarse >= kRunLength;
 }
 
+/// With too few channels to fill a block, phases have to.
+bool lines_up(const Plan& plan) { return plan.conv.out_channels < kernels::kBlockRows && !plan.is_direct; }
+
+ConvPhases phases_of(const Plan& plan, const geometry::ConvAxis& axis) {
+  return plan.conv.transposed ? geometry::transposed_phases(axis, lines_up(plan)) : geometry::forward_phases(axis);
+}
+
 }  // namespace
 
-std::optional<Plan> plan_convolution(const Convolution& conv) {
-  // With too few channels to fill a block, phases have to.
-  const bool is_direct = suits_direct(conv);
-  const bool line_up = conv.out_channels < kernels::kBlockRows && !is_direct;
-  const auto phases_of = [&](const geometry::ConvAxis& axis) {
-    return conv.transposed ? geometry::transposed_phases(axis, line_up) : geometry::forward_phases(axis);
-  };
-  Plan plan{conv, phases_of(conv.rows), phases_of(conv.columns), is_direct, {}, 0, {}, {}, {}};
+Plan::Plan(const Convolution& convolution)
+    : conv(convolution),
+      is_direct(suits_direct(conv)),
+      rows(phases_of(*this, conv.rows)),
+      columns(phases_of(*this, conv.columns)) {
   const auto staged_side = [](const ConvPhases& axis) { return static_cast<double>(axis.positions + axis.reach); };
-  if (plan.output_phases() == 0 || plan.staged_planes() == 0 ||
-      conv.weight_out_step() > kMostAddressable / kChunkChannels ||
-      staged_side(plan.rows) * staged_side(plan.columns) > 0x1p50) {
-    return std::nullopt;
+  if (output_phases() == 0 || staged_planes() == 0 || conv.weight_out_step() > kMostAddressable / kChunkChannels ||
+      staged_side(rows) * staged_side(columns) > 0x1p50) {
+    return;
   }
 
-  plan.tiling = choose_tiling(plan);
-  while (!fits(plan)) {
-    const Tiling tile = plan.tiling;
-    if (tile.rows == 1 && tile.columns <= kRunLength) return std::nullopt;
-    plan.tiling = tiling_of(plan, 1, ceil_div(tile.rows, 2), tile.rows > 1 ? tile.columns : ceil_div(tile.columns, 2));
+  tiling = choose_tiling(*this);
+  while (!fits(*this)) {
+    if (tiling.rows == 1 && tiling.columns <= kRunLength) return;
+    tiling =
+        tiling_of(*this, 1, ceil_div(tiling.rows, 2), tiling.rows > 1 ? tiling.columns : ceil_div(tiling.columns, 2));
   }
 
-  plan.slice_channels = choose_slice(plan);
+  slice_channels = choose_slice(*this);
   // A tap that meets no input has no place.
-  if (conv.out_channels >= 8 && plan.taps() >= 4 && plan.taps() == conv.rows.kernel * conv.columns.kernel) {
-    plan.whole_chunk.taps.resize(plan.taps());
-    plan.last_chunk.taps.resize(plan.taps());
+  if (conv.out_channels >= 8 && taps() >= 4 && taps() == conv.rows.kernel * conv.columns.kernel) {
+    if (conv.out_channels >= kChunkChannels) whole_chunk.taps.extend(taps());
+    if (conv.out_channels % kChunkChannels != 0) last_chunk.taps.extend(taps());
   }
 
   using enum ConvPhases::Grouping;
-  const auto grouping = is_direct ? kNone : line_up ? kSharedTaps : kWholePhases;
-  const std::vector<ConvPhases::Alike> columns = plan.columns.grouped(grouping);
-  for (const ConvPhases::Alike& down : plan.rows.grouped(grouping)) {
-    for (const ConvPhases::Alike& across : columns) add_alike_phases(plan, {down, across});
+  const auto grouping = is_direct ? kNone : lines_up(*this) ? kSharedTaps : kWholePhases;
+  const ConvPhases::Groups column_groups = columns.grouped(grouping);
+  for (const ConvPhases::Alike& down : rows.grouped(grouping)) {
+    for (const ConvPhases::Alike& across : column_groups) add_alike_phases(*this, {down, across});
   }
-  return plan;
 }
 
 }  // namespace kernlet::conv

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <array>
-#include <optional>
-
 #include "geometry/conv_phases.h"
 #include "kernels/convolution.h"
 #include "ops/conv/convolution.h"
@@ -14,6 +11,8 @@ namespace kernlet::conv {
 
 inline constexpr std::int64_t kChunkChannels = 4 * kernels::kBlockRows;
 inline constexpr std::int64_t kMostInterleaved = 8;
+
+using Indices = runtime::SmallVector<std::int32_t, 64>;
 
 /// The size of a tile in positions, and its layout in scratch.
 struct Tiling {
@@ -27,30 +26,35 @@ struct Tiling {
 
 /// See kernels::WeightPacking.
 struct PackingOrder {
-  std::vector<std::int32_t> sources;
-  std::vector<std::int32_t> block_sizes;
+  Indices sources;
+  Indices block_sizes;
 
   bool operator==(const PackingOrder&) const = default;
 };
 
 struct Chunk {
-  std::vector<kernels::ConvBlock> blocks;
+  runtime::SmallVector<kernels::ConvBlock, 8> blocks;
   PackingOrder order;
   /// By place in the kernel. Empty unless every block's rows are kBlockRows channels.
-  std::vector<kernels::TapPlace> taps;
+  runtime::SmallVector<kernels::TapPlace, 16> taps;
 };
 
 struct Plan {
+  explicit Plan(const Convolution& convolution);
+
+  /// False if no tap meets the input, or if even one tile would take more scratch than the operands justify.
+  bool is_usable() const { return !offsets.empty(); }
+
   Convolution conv;
-  geometry::ConvPhases rows;
-  geometry::ConvPhases columns;
   /// Few output channels with few taps, as in a depthwise layer, are computed one by one, and at a stride up to 3
   /// straight into the output. Each phase of each is a block, and all input channels are one slice.
   bool is_direct;
-  Tiling tiling;
-  std::int64_t slice_channels;
+  geometry::ConvPhases rows;
+  geometry::ConvPhases columns;
+  Tiling tiling{};
+  std::int64_t slice_channels = 0;
   /// Into one slice.
-  std::vector<std::int32_t> offsets;
+  Indices offsets;
   /// Of kChunkChannels channels, and of the channels left over in each group. Either may be unused.
   Chunk whole_chunk;
   Chunk last_chunk;
@@ -83,8 +87,5 @@ struct Plan {
   /// Of each group.
   std::int64_t tiles() const { return geometry::ceil_div(conv.batch, tiling.images) * tiles_down() * tiles_across(); }
 };
-
-/// Nothing if no tap meets the input, or if even one tile would take more scratch than the operands justify.
-std::optional<Plan> plan_convolution(const Convolution& conv);
 
 }  // namespace kernlet::conv

@@ -17,8 +17,9 @@ Tile::Tile(const Plan& plan, const Operands& operands)
       bias_(operands.bias.defined() ? operands.bias.data_ptr<float>() : nullptr),
       output_(operands.output.data_ptr<float>()),
       scratch_((plan.staged_planes() + plan.result_planes()) * plan.tiling.plane_step),
-      results_(scratch_.data() + plan.staged_planes() * plan.tiling.plane_step),
-      written_(plan.input_phases(), {Span{-1, 0}, Span{-1, 0}}) {}
+      results_(scratch_.data() + plan.staged_planes() * plan.tiling.plane_step) {
+  std::fill_n(written_.extend(plan.input_phases()), plan.input_phases(), std::array{Span{-1, 0}, Span{-1, 0}});
+}
 
 Tile::Span Tile::clip(std::int64_t origin, std::int64_t stride, std::int64_t count, std::int64_t size) {
   const std::int64_t first = std::clamp<std::int64_t>(ceil_div(-origin, stride), 0, count);
@@ -263,9 +264,10 @@ void Tile::multiply(std::int64_t chunk, std::int64_t first_channel, const float*
   const std::int64_t first_output = group_ * conv.out_channels + chunk * kChunkChannels;
   const float* const bias = bias_ != nullptr ? bias_ + first_output : kNoBias.data();
   if (!plan_.is_direct) {
-    const std::vector<kernels::ConvBlock>& blocks = plan_.layout_of(chunk).blocks;
+    const auto& blocks = plan_.layout_of(chunk).blocks;
     kernels_.multiply({
-        .staged = scratch_.data() + first_channel * plan_.input_phases() * plan_.tiling.plane_step + (rows_.first - staged_rows_.first) * plan_.tiling.pitch,
+        .staged = scratch_.data() + first_channel * plan_.input_phases() * plan_.tiling.plane_step +
+                  (rows_.first - staged_rows_.first) * plan_.tiling.pitch,
         .channels = offset(plan_.slice_size(first_channel)),
         .runs = runs_.data(),
         .run_count = std::ssize(runs_),

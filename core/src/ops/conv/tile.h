@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "ops/conv/plan.h"
 #include "runtime/buffer.h"
 
@@ -12,7 +14,8 @@ class Tile {
 
   /// `index` counts a group's tiles.
   void stage(std::int64_t group, std::int64_t index);
-  /// Chooses which of the staged rows to compute. A direct plan must take all. Returns false if the tile ends before them.
+  /// Chooses which of the staged rows to compute. A direct plan must take all. Returns false if the tile ends before
+  /// them.
   bool select_rows(std::int64_t first, std::int64_t count);
   /// Adds a slice of the input channels to a chunk's results. The last slice writes them to the output.
   void multiply(std::int64_t chunk, std::int64_t first_channel, const float* packed_weights) const;
@@ -69,9 +72,9 @@ class Tile {
   Span rows_{};
   Span columns_{};
   /// The cells that each input phase last wrote. All others hold zeros.
-  std::vector<std::array<Span, 2>> written_;
-  std::vector<std::int32_t> runs_;
-  std::vector<Move> moves_;
+  runtime::SmallVector<std::array<Span, 2>, 4> written_;
+  Indices runs_;
+  runtime::SmallVector<Move, 4> moves_;
 };
 
 }  // namespace kernlet::conv
