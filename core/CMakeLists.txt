@@ -46,8 +46,9 @@ if(EMSCRIPTEN)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   kernlet_add_kernels(sse2 "${kernel_sources}" -msse2)
   kernlet_add_kernels(avx2 "${kernel_sources}" -mavx2 -mfma)
-  # AVX-512 replaces one loop of AVX2's, and builds on its helpers.
-  kernlet_add_kernels(avx512 src/kernels/avx512/convolution.cpp -mfma -mavx512f -DKERNLET_TARGET_AVX2)
+  # AVX-512 replaces two loops of AVX2's, and builds on its helpers.
+  kernlet_add_kernels(avx512 "src/kernels/avx512/convolution.cpp;src/kernels/convolution_direct.cpp"
+                      -mfma -mavx512f -DKERNLET_TARGET_AVX2)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
   kernlet_add_kernels(neon "${kernel_sources}")
 else()

@@ -251,6 +251,12 @@ TEST(ConvTranspose2d, NonFiniteValuesReachOnlyTheirOwnCells) {
 
 TEST(ConvTranspose2d, Avx512GivesTheBitsOfAvx2) {
   if (runtime::supported_instruction_sets().back() != "avx512") GTEST_SKIP() << "This CPU has no AVX-512.";
+  const auto same_bits = [](const Tensor& input, const Tensor& weight, const Options& options) {
+    runtime::use_instruction_set("avx2");
+    const Tensor want = F::conv_transpose2d(input, weight, options);
+    runtime::use_instruction_set("avx512");
+    return identical(F::conv_transpose2d(input, weight, options), want);
+  };
   Random random(512);
   for (int64_t outputs = 1; outputs <= 20; ++outputs) {
     for (const int64_t width : {3, 8, 16, 21, 40, 56, 64}) {
@@ -258,13 +264,18 @@ TEST(ConvTranspose2d, Avx512GivesTheBitsOfAvx2) {
       const Tensor input = random.reals({1, random.pick({5, 150}), random.integer(1, 5), width}, -1, 1);
       const int64_t kernel = random.integer(1, 6);
       const Tensor weight = random.reals({input.size(1), outputs, kernel, kernel}, -1, 1);
-      const auto options =
-          F::ConvTranspose2dFuncOptions().stride(random.integer(1, 3)).bias(random.reals({outputs}, -1, 1));
-      runtime::use_instruction_set("avx2");
-      const Tensor want = F::conv_transpose2d(input, weight, options);
-      runtime::use_instruction_set("avx512");
-      ASSERT_TRUE(identical(F::conv_transpose2d(input, weight, options), want));
+      ASSERT_TRUE(
+          same_bits(input, weight, Options().stride(random.integer(1, 3)).bias(random.reals({outputs}, -1, 1))));
     }
+  }
+  for (int64_t width = 14; width <= 270; ++width) {
+    const Tensor input = random.reals({random.integer(1, 2), 2, random.integer(2, 9), width}, -1, 1);
+    const auto depthwise = Options().groups(2).bias(random.reals({2}, -1, 1));
+    const int64_t kernel = random.integer(1, 6);
+    ASSERT_TRUE(
+        same_bits(input, random.reals({2, 1, kernel, kernel}, -1, 1), Options(depthwise).stride(random.integer(1, 4))));
+    const auto doubling = Options(depthwise).stride(2).padding({random.integer(0, 2), random.integer(0, 2)});
+    ASSERT_TRUE(same_bits(input, random.reals({2, 1, 4, 4}, -1, 1), doubling));
   }
 }
 

@@ -1,7 +1,19 @@
 #include "kernels/convolution_shared.h"
 
+#ifdef KERNLET_TARGET_AVX512
+#include "kernels/avx512/interleave.h"
+#include "kernels/table.h"
+#endif
+
 namespace kernlet::kernels::KERNLET_TARGET {
 namespace {
+
+#ifndef KERNLET_TARGET_AVX512
+using WideFloats = Floats;
+#endif
+constexpr int kWideLanes = WideFloats::size;
+/// AVX-512's vectors take all but the ends of the rows.
+constexpr bool kHasWideVectors = kWideLanes > kLanes;
 
 /// A lone vector's sums would wait on each other, so the ends of this many rows are summed together.
 constexpr int kBandRows = kLanes > 4 ? 4 : 1;
@@ -13,83 +25,95 @@ constexpr int kMostPhasesInLongSteps = 2;
 constexpr int kMostPhasesInLongSteps = 1;
 #endif
 
-template <int Vectors>
-KERNLET_INLINE void sum_phase(const ConvPhase& phase, ptrdiff_t position, ptrdiff_t step, Floats bias,
-                              Floats::register_type* sums) {
+/// Wide vectors write all phases in the order of the output, and gain more from its next rows than from the next box.
+template <int Cells>
+KERNLET_INLINE void prefetch_after(const float* target, const BoxCopy& box) {
   KERNLET_UNROLL
-  for (int v = 0; v < Vectors; ++v) sums[v] = bias;
+  for (int cell = 0; cell < Cells; cell += 16) prefetch(target + cell, kHasWideVectors ? 1024 : box.next_target);
+}
+
+/// Sums `Across` vectors in each of `Up` rows, from the lowest on.
+template <int Across, int Up, class Vector>
+KERNLET_INLINE void sum_phase(const ConvPhase& phase, ptrdiff_t position, ptrdiff_t pitch, Vector bias,
+                              typename Vector::register_type* sums) {
+  KERNLET_UNROLL
+  for (int v = 0; v < Across * Up; ++v) sums[v] = bias;
   const float* const start = phase.staged + position;
   const float* weights = phase.weights;
   for (const std::int32_t *offset = phase.offsets, *end = offset + phase.depth; offset != end; ++offset) {
-    const Floats weight(*weights++);
+    const Vector weight(*weights++);
     KERNLET_UNROLL
-    for (int v = 0; v < Vectors; ++v)
-      sums[v] = xsimd::fma(load(bytes_on(start, *offset) + v * step), weight, Floats(sums[v]));
+    for (int v = 0; v < Across * Up; ++v) {
+      const float* const cells = bytes_on(start, *offset) - v / Across * pitch + v % Across * Vector::size;
+      sums[v] = xsimd::fma(Vector::load_unaligned(cells), weight, Vector(sums[v]));
+    }
   }
 }
 
-/// The steps lead from one vector to the next.
-template <int Phases, int Vectors>
-KERNLET_INLINE void multiply_cells(const ConvPhase* phases, ptrdiff_t position, ptrdiff_t source_step, Floats bias,
-                                   float* target, ptrdiff_t target_step) {
-  Floats::register_type sums[Phases][Vectors];
+template <int Phases, int Across, int Up, class Vector>
+KERNLET_INLINE void multiply_cells(const ConvPhase* phases, const BoxCopy& box, ptrdiff_t position, Vector bias,
+                                   float* target) {
+  typename Vector::register_type sums[Phases][Across * Up];
   KERNLET_UNROLL
   for (int phase = 0; phase < Phases; ++phase)
-    sum_phase<Vectors>(phases[phase], position, source_step, bias, sums[phase]);
+    sum_phase<Across, Up>(phases[phase], position, box.source_steps.row, bias, sums[phase]);
   KERNLET_UNROLL
-  for (int v = 0; v < Vectors; ++v) {
-    Floats cells[Phases];
+  for (int v = 0; v < Across * Up; ++v) {
+    Vector cells[Phases];
     KERNLET_UNROLL
-    for (int phase = 0; phase < Phases; ++phase) cells[phase] = in_order(Floats(sums[phase][v]));
-    store_interleaved(target + v * target_step, cells);
+    for (int phase = 0; phase < Phases; ++phase) cells[phase] = in_order(Vector(sums[phase][v]));
+    store_interleaved(target - v / Across * box.target_steps.row + v % Across * Phases * Vector::size, cells);
   }
 }
 
 /// `last_phases` take their turns so that the last of them has the row's last cell.
 template <int Phases>
 KERNLET_INLINE void multiply_row(const ConvPhase* phases, const ConvPhase* last_phases, const BoxCopy& box,
-                                 ptrdiff_t row, ptrdiff_t rows, ptrdiff_t from, Floats bias, float* target) {
+                                 ptrdiff_t row, ptrdiff_t rows, ptrdiff_t from, float bias, float* target) {
   const ptrdiff_t columns = box.columns;
   const ptrdiff_t whole = columns / Phases;
   ptrdiff_t done = 0;
   // A step fills `Across` vectors of this row, or one in each of `Up` rows, this being the lowest.
   // The last step goes over some cells twice, which is quicker than finishing in smaller ones.
-  const auto step = [&]<int Across, int Up = 1>() __attribute__((always_inline)) {
-    const bool is_last = done + Across * kLanes > whole;
-    const ptrdiff_t start = is_last ? whole - Across * kLanes : done;
+  const auto step = [&]<class Vector, int Across, int Up = 1>() __attribute__((always_inline)) {
+    constexpr int kWidth = Vector::size;
+    const bool is_last = done + Across * kWidth > whole;
+    const ptrdiff_t start = is_last ? whole - Across * kWidth : done;
     float* const cells = target + Phases * start + (is_last ? columns - Phases * whole : 0);
-    const ptrdiff_t source_step = Up > 1 ? -box.source_steps.row : kLanes;
-    const ptrdiff_t target_step = Up > 1 ? -box.target_steps.row : Phases * kLanes;
     KERNLET_UNROLL
-    for (int up = 0; up < Up; ++up) {
-      KERNLET_UNROLL
-      for (int cell = 0; cell < Phases * Across * kLanes; cell += 16)
-        prefetch(cells + up * target_step + cell, box.next_target);
-    }
+    for (int up = 0; up < Up; ++up) prefetch_after<Phases * Across * kWidth>(cells - up * box.target_steps.row, box);
     const ConvPhase* chosen = Phases > 1 && is_last ? last_phases : phases;
     // Or the address of each member of both is worked out beforehand, and spilled.
     if constexpr (Phases > 1) asm volatile("" : "+r"(chosen));
-    multiply_cells<Phases, Across * Up>(chosen, from + start, source_step, bias, cells, target_step);
-    return Across * kLanes;
+    multiply_cells<Phases, Across, Up>(chosen, box, from + start, Vector(bias), cells);
+    return Across * kWidth;
   };
+  const auto is_left = [&](int positions) { return Phases * (done + positions) < columns; };
   if constexpr (Phases <= kMostPhasesInLongSteps) {
-    while (whole >= 8 * kLanes && Phases * (done + 5 * kLanes) < columns) done += step.template operator()<8>();
+    while (whole >= 8 * kWideLanes && is_left(5 * kWideLanes)) done += step.template operator()<WideFloats, 8>();
   }
-  while (whole >= 4 * kLanes && Phases * (done + kLanes) < columns) done += step.template operator()<4>();
+  if constexpr (kHasWideVectors) {
+    while (whole >= 4 * kWideLanes && is_left(2 * kWideLanes)) done += step.template operator()<WideFloats, 4>();
+  }
+  while (whole >= 4 * kLanes && is_left(kLanes))
+    done += step.template operator()<WideFloats, 4 * kLanes / kWideLanes>();
   if (kBandRows > 1 && whole >= kLanes && rows >= kBandRows) {
     if ((row + 1) % kBandRows != 0 && row + 1 < rows) return;
-    while (Phases * done < columns) done += step.template operator()<1, kBandRows>();
+    if constexpr (kHasWideVectors) {
+      while (whole >= kWideLanes && is_left(kLanes)) done += step.template operator()<WideFloats, 1, kBandRows>();
+    }
+    while (is_left(0)) done += step.template operator()<Floats, 1, kBandRows>();
   }
-  while (whole >= kLanes && Phases * done < columns) done += step.template operator()<1>();
+  while (whole >= kLanes && is_left(0)) done += step.template operator()<Floats, 1>();
   if (whole >= kLanes) return;
   // Lanes past the row's end read the staged plane's spare run, and are dropped.
   float cells[Phases * kLanes];
-  multiply_cells<Phases, 1>(phases, from, 0, bias, cells, 0);
+  multiply_cells<Phases, 1, 1>(phases, box, from, Floats(bias), cells);
   for (ptrdiff_t cell = 0; cell < columns; ++cell) target[cell] = cells[cell];
 }
 
 template <int Phases>
-void multiply_rows(const DirectBox* boxes, int box_count, Floats bias) {
+void multiply_rows(const DirectBox* boxes, int box_count, float bias) {
   const BoxCopy first = boxes[0].box;
   ConvPhase last_phases[kMostDirectPhases][Phases];
   ptrdiff_t rows = 0;
@@ -129,45 +153,72 @@ bool read_squares(const ConvPhase* phases, int shift) {
 }
 
 /// The usual upsampling, a kernel of 4 at a stride of 2, has so few taps that they all stay in registers.
-template <int Shift>
-void multiply_squares(const BoxCopy& job, const ConvPhase* phases, Floats bias) {
-  const BoxCopy box = job;
-  const float* const lefts[] = {cell_of(phases[0], 1), cell_of(phases[0], 3)};
-  Floats::register_type weights[2][4];
+template <class Vector, int Shift, int Boxes>
+void multiply_squares(const DirectBox* boxes, float bias_value) {
+  const BoxCopy box = boxes->box;
+  const Vector bias(bias_value);
+  const float* lefts[Boxes][2];
+  typename Vector::register_type weights[Boxes][2][4];
   KERNLET_UNROLL
-  for (int i = 0; i < 8; ++i) weights[i / 4][i % 4] = Floats(phases[i / 4].weights[i % 4]);
-  for_each_row(box, [&](ptrdiff_t from, float* target) __attribute__((always_inline)) {
-    const float* const rows[] = {in_register(lefts[0] + from), in_register(lefts[1] + from)};
-    for_each_vector(box.columns / 2, [&](ptrdiff_t x) __attribute__((always_inline)) {
-      Floats sums[] = {bias, bias};
-      KERNLET_UNROLL
-      for (int i = 0; i < 8; ++i) {
-        const int phase = i % 2;
-        const int tap = i / 2;
-        const Floats input = load(rows[tap / 2] + x + (1 - tap % 2 + phase * Shift));
-        sums[phase] = xsimd::fma(input, Floats(weights[phase][tap]), sums[phase]);
-      }
-      prefetch(target + 2 * x, box.next_target);
-      store_interleaved(target + 2 * x, sums);
-    });
+  for (int turn = 0; turn < Boxes; ++turn) {
+    const ConvPhase* const phases = boxes[turn].phases;
+    lefts[turn][0] = cell_of(phases[0], 1);
+    lefts[turn][1] = cell_of(phases[0], 3);
+    KERNLET_UNROLL
+    for (int i = 0; i < 8; ++i) weights[turn][i / 4][i % 4] = Vector(phases[i / 4].weights[i % 4]);
+  }
+  const ptrdiff_t between = boxes[Boxes - 1].box.target - box.target;
+  for_each_row(box, [&](ptrdiff_t from, float* first_target) __attribute__((always_inline)) {
+    KERNLET_UNROLL
+    for (int turn = 0; turn < Boxes; ++turn) {
+      const float* const rows[] = {in_register(lefts[turn][0] + from), in_register(lefts[turn][1] + from)};
+      float* const target = first_target + turn * between;
+      for_each_vector<Vector::size>(box.columns / 2, [&](ptrdiff_t x) __attribute__((always_inline)) {
+        Vector sums[] = {bias, bias};
+        KERNLET_UNROLL
+        for (int i = 0; i < 8; ++i) {
+          const int phase = i % 2;
+          const int tap = i / 2;
+          const Vector input = Vector::load_unaligned(rows[tap / 2] + x + (1 - tap % 2 + phase * Shift));
+          sums[phase] = xsimd::fma(input, Vector(weights[turn][phase][tap]), sums[phase]);
+        }
+        prefetch_after<2 * Vector::size>(target + 2 * x, box);
+        store_interleaved(target + 2 * x, sums);
+      });
+    }
   });
+}
+
+/// Computes the first `Boxes` boxes if they read squares and are as high as each other.
+template <class Vector, int Boxes>
+bool try_squares(const DirectBox* boxes, float bias) {
+  const DirectBox& last = boxes[Boxes - 1];
+  if (last.box.columns < 2 * ptrdiff_t{Vector::size} || last.box.rows != boxes->box.rows) return false;
+  for (const int shift : {1, 0}) {
+    if (!read_squares(boxes->phases, shift) || (Boxes > 1 && !read_squares(last.phases, shift))) continue;
+    (shift == 1 ? multiply_squares<Vector, 1, Boxes> : multiply_squares<Vector, 0, Boxes>)(boxes, bias);
+    return true;
+  }
+  return false;
 }
 
 }  // namespace
 
 void multiply_into(const DirectBox* boxes, int box_count, int phase_count, float bias) {
-  const ptrdiff_t columns = boxes[0].box.columns;
-  for (; box_count > 0 && phase_count == 2 && columns % 2 == 0 && columns >= 2 * kLanes; --box_count, ++boxes) {
-    if (read_squares(boxes->phases, 1)) {
-      multiply_squares<1>(boxes->box, boxes->phases, Floats(bias));
-    } else if (read_squares(boxes->phases, 0)) {
-      multiply_squares<0>(boxes->box, boxes->phases, Floats(bias));
-    } else {
-      break;
+#ifdef KERNLET_TARGET_AVX512
+  if (boxes->box.columns < phase_count * kWideLanes) {
+    avx2::kTable.convolution->multiply_into(boxes, box_count, phase_count, bias);
+    return;
+  }
+#endif
+  if (phase_count == 2 && boxes->box.columns % 2 == 0) {
+    if constexpr (kHasWideVectors) {
+      if (box_count == 2 && try_squares<WideFloats, 2>(boxes, bias)) return;
     }
+    for (; box_count > 0 && try_squares<Floats, 1>(boxes, bias); --box_count) ++boxes;
   }
   constexpr decltype(&multiply_rows<1>) kByPhases[] = {multiply_rows<1>, multiply_rows<2>, multiply_rows<3>};
-  if (box_count > 0) kByPhases[phase_count - 1](boxes, box_count, Floats(bias));
+  if (box_count > 0) kByPhases[phase_count - 1](boxes, box_count, bias);
 }
 
 }  // namespace kernlet::kernels::KERNLET_TARGET

@@ -132,8 +132,8 @@ KERNLET_INLINE const float* in_register(const float* address) {
 }
 
 /// Stops Clang from moving a value's arithmetic down to its use, which in WebAssembly would keep its operands alive.
-template <class T>
-KERNLET_INLINE xsimd::batch<T, Arch> in_order(xsimd::batch<T, Arch> values) {
+template <class T, class AnyArch>
+KERNLET_INLINE xsimd::batch<T, AnyArch> in_order(xsimd::batch<T, AnyArch> values) {
 #ifdef KERNLET_TARGET_SIMD128
   asm volatile("" : "+r"(values.data));
 #endif

@@ -29,6 +29,7 @@ struct Table {
 namespace sse2 { extern const Table kTable; }
 namespace avx2 { extern const Table kTable; }
 namespace avx512 { void multiply(const ConvProduct& job); }
+namespace avx512 { void multiply_into(const DirectBox* boxes, int box_count, int phase_count, float bias); }
 namespace neon { extern const Table kTable; }
 namespace simd128 { extern const Table kTable; }
 // clang-format on

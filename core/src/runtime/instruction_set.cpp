@@ -8,11 +8,12 @@ namespace kernlet::runtime {
 namespace {
 
 #ifdef KERNLET_HAS_AVX512
-/// Only the convolution's blocks gain enough from wider vectors to have a loop of their own.
+/// Only the convolution's sums gain enough from wider vectors to have loops of their own.
 const kernels::Table* avx512_table() {
   static const kernels::ConvolutionKernels convolution = [] {
     kernels::ConvolutionKernels wider = *kernels::avx2::kTable.convolution;
     wider.multiply = kernels::avx512::multiply;
+    wider.multiply_into = kernels::avx512::multiply_into;
     return wider;
   }();
   static const kernels::Table table = [] {
