@@ -126,6 +126,15 @@ TEST(GridSample, ManyLargePlanes) {
   }
 }
 
+// These are fetched before each pass, the last of which has fewer channels.
+TEST(GridSample, PlanesBeyondTheCache) {
+  Random random(26);
+  const Tensor input = random.reals({5, 13, 181, 183}, -1, 1), grid = exact_grid(random, {5, 61, 71, 2}, 1.1);
+  for (const Interpolation mode : {kBilinear, kNearest, kBicubic}) {
+    ASSERT_TRUE(agrees(grid_call(input, grid, F::GridSampleFuncOptions().mode(mode))));
+  }
+}
+
 TEST(GridSample, LargeImagesAndManyChannels) {
   Random random(6);
   for (const Shape& shape :

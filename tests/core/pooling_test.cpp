@@ -153,6 +153,12 @@ TEST(AdaptiveMaxPool2d, PlanesOfMoreThanTwoToThe24Cells) {
   for (const int64_t side : {1, 3}) EXPECT_TRUE(agrees(pool_call(input, side)));
 }
 
+// WebAssembly fetches these rows first, some across the end of a plane.
+TEST(AdaptiveMaxPool2d, LongRowsBeyondTheCache) {
+  Random random(41);
+  ASSERT_TRUE(agrees(pool_call(random.reals({1, 67, 157, 214}, -1, 1), {21, 23})));
+}
+
 TEST(MaxUnpool2d, RandomIndicesWithDuplicates) {
   Random random(7);
   for (int64_t width = 1; width <= 70; ++width) {

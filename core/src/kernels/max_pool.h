@@ -76,6 +76,8 @@ struct NarrowWindows {
   int row_step;
   int column_step;
   std::ptrdiff_t width;
+  /// Whether the rows' cells are worth fetching in order first.
+  bool fetches_rows;
   const float* input_end;
   float* values;
   std::int64_t* indices;

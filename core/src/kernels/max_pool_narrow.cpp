@@ -200,6 +200,10 @@ unsigned narrow(const NarrowWindows& job) {
   unsigned suspect = 0;
   for (int row = 0; row < job.row_count; row += kLanes) {
     const int rows = lesser(kLanes, job.row_count - row);
+    if (job.fetches_rows) {
+      const float* const first = job.planes[row] + job.rows[row].begin * job.width;
+      fetch_all(first, job.planes[row + rows - 1] + job.rows[row + rows - 1].end * job.width - first);
+    }
     suspect |= job.indices != nullptr ? pool_lanes<true>(job, row, rows) : pool_lanes<false>(job, row, rows);
   }
   return suspect;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "runtime/buffer.h"
 #include "runtime/instruction_set.h"
 #include "runtime/parallel.h"
 
@@ -17,6 +18,7 @@ using geometry::AxisTaps;
 using geometry::offset;
 
 constexpr std::int64_t kBlock = kernels::kMostSamplePoints - kernels::kFewestSamplePoints * 2;
+constexpr std::int64_t kPixelsPerLine = 16;
 
 /// Some points of one image, in some of its channels.
 template <class T>
@@ -89,27 +91,52 @@ bool sample_with_kernel(const Sampling& sampling, const Part<float>& part, std::
   return kernel(block);
 }
 
+/// How many channels are sampled together, and whether their planes are fetched first.
+struct Pass {
+  std::int64_t channels;
+  bool fetches_planes = false;
+};
+
 /// Scattered points take many large planes a few at a time, so that what one block fetched is still there for the next.
 /// Each pass finds the taps again, which other grids and the plain loop do not earn back.
-std::int64_t channels_per_pass(const Sampling& sampling, const float* grid) {
+Pass choose_pass(const Sampling& sampling, const float* grid) {
   constexpr std::int64_t kFew = 8;
+  constexpr std::int64_t kFetched = 4;
   constexpr std::int64_t kLargePlane = 32 << 10;
   constexpr std::int64_t kProbes = 4;
-  if (sampling.input_plane() < kLargePlane || sampling.channels < 2 * kFew) return sampling.channels;
-  for (std::int64_t point = sampling.points - 1; point >= sampling.points - kProbes; --point) {
-    if (!drift_of(sampling, grid + point * sampling.axes, point)) return kFew;
+  const std::int64_t plane = sampling.input_plane();
+  if (plane < kLargePlane) return {sampling.channels};
+  bool is_scattered = false;
+  for (std::int64_t point = sampling.points - kProbes; point < sampling.points; ++point) {
+    if (!drift_of(sampling, grid + point * sampling.axes, point)) is_scattered = true;
   }
-  return sampling.channels;
+  if (!is_scattered) return {sampling.channels};
+  // The points must meet most cache lines of planes that come from memory, and then stay in a cache.
+  if (sampling.channels >= 2 * kFetched && plane <= kPixelsPerLine * sampling.points / 2 &&
+      sampling.batch * sampling.channels * plane > runtime::kCachedFloats &&
+      kFetched * plane <= runtime::kCachedFloats) {
+    return {kFetched, true};
+  }
+  return {sampling.channels >= 2 * kFew ? kFew : sampling.channels};
+}
+
+/// Cache lines arrive quicker in order than as the points meet them.
+void fetch_planes(const Part<float>& part, std::int64_t plane) {
+  for (std::int64_t cell = 0; cell < plane; cell += kPixelsPerLine) {
+    for (std::int64_t channel = 0; channel < part.channels; ++channel)
+      static_cast<void>(*static_cast<const volatile float*>(part.input + channel * plane + cell));
+  }
 }
 
 template <class T>
 void sample(const Sampling& sampling, const T* input, const T* grid, T* output) {
   const std::int64_t blocks =
       std::max<std::int64_t>(1, (sampling.points + kBlock - kernels::kFewestSamplePoints) / kBlock);
-  std::int64_t channels = sampling.channels;
+  Pass pass{sampling.channels};
   if constexpr (std::is_same_v<T, float>) {
-    if (ops::suits_kernels(sampling)) channels = channels_per_pass(sampling, grid);
+    if (ops::suits_kernels(sampling)) pass = choose_pass(sampling, grid);
   }
+  const std::int64_t channels = pass.channels;
   const std::int64_t passes = geometry::ceil_div(sampling.channels, channels);
   const double cost = static_cast<double>(std::min(kBlock, sampling.points) * (channels + 1)) *
                       (sampling.options.mode() == kBicubic ? 1.5 : 0.5);
@@ -128,6 +155,7 @@ void sample(const Sampling& sampling, const T* input, const T* grid, T* output) 
           .channels = std::min(channels, sampling.channels - channel),
       };
       if constexpr (std::is_same_v<T, float>) {
+        if (pass.fetches_planes && first == 0) fetch_planes(part, sampling.input_plane());
         if (ops::suits_kernels(sampling) && sample_with_kernel(sampling, part, first)) continue;
       }
       sample_plainly(sampling, part);
@@ -144,7 +172,6 @@ bool ops::suits_kernels(const Sampling& sampling) {
 
 kernels::SampleBlock ops::sample_block(const Sampling& sampling, const float* input, const float* grid,
                                        std::int64_t first, std::int64_t points, std::int64_t channels) {
-  constexpr std::int64_t kPixelsPerLine = 16;
   const std::optional<std::int32_t> drift = drift_of(sampling, grid, first);
   const PaddingMode padding = sampling.options.padding_mode();
   const auto side = [&](int axis) { return static_cast<std::int32_t>(sampling.sizes[axis]); };

@@ -13,6 +13,8 @@
 namespace kernlet::runtime {
 
 inline constexpr std::size_t kCacheLine = 64;
+/// About as many as a shared last-level cache keeps for one program.
+inline constexpr std::int64_t kCachedFloats = 2 << 20;
 
 /// Uninitialised memory that starts on a cache line. Throws std::bad_alloc.
 template <class T>

@@ -11,6 +11,14 @@ using geometry::offset;
 using geometry::Window;
 using kernels::NarrowWindows;
 
+/// The processor's prefetcher loses track of pooling down long rows. A strip that reads most of their cells gains from
+/// fetching them, unless they are in a cache.
+bool pays_to_fetch(const Job<float>& job, std::int64_t span) {
+  if (span < 128 || job.planes * job.input_plane() <= runtime::kCachedFloats) return false;
+  return 4 * span > 3 * job.columns.input && job.rows.dilation == 1 &&
+         4 * job.rows.narrowest() * job.rows.output > 3 * job.rows.input;
+}
+
 /// Pools the output columns from `first` on that have the given `windows`, which count from `input_column`.
 void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_column,
                 std::span<const kernels::CellRange> windows) {
@@ -28,6 +36,7 @@ void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_co
     strip.row_step = static_cast<int>(job.rows.dilation);
     strip.column_step = static_cast<int>(job.columns.dilation);
     strip.width = offset(job.columns.input);
+    strip.fetches_rows = pays_to_fetch(job, span);
     strip.input_end = job.input + job.planes * job.input_plane();
     strip.output_width = offset(job.columns.output);
     strip.scratch = scratch.data();
