@@ -7,7 +7,7 @@ import { type Options, runBenchmark, select } from './lib/cli.ts';
 import { nativeKernlet } from './lib/programs.ts';
 import type { Contestant, Entrant } from './lib/protocol.ts';
 import { digits, every, mebibytes, publish, times } from './lib/report.ts';
-import { neighbours, tenfold, units } from './lib/variants.ts';
+import { neighbours, tenfold, tenfoldBatch, units } from './lib/variants.ts';
 import { work, type Workload, workloads } from './workloads.ts';
 
 const WORST_SHOWN = 12;
@@ -59,22 +59,25 @@ function cliffs(entrant: Entrant, chosen: Workload[], pace: Pace) {
   });
 }
 
-/** Both sizes get a new process or page, so that its peak memory is theirs alone. */
+/** Each size gets a new process or page, so that its peak memory is its own. */
 function scaling(entrant: Entrant, base: Workload, pace: Pace) {
   const large = tenfold(base);
   // Whole sides rarely give exactly ten times the work.
   const toTenfold = (10 * units(base)) / units(large);
+  async function measure(first: Contestant, second: Contestant, third: Contestant) {
+    const entries: [Contestant, Workload][] = [
+      [first, base],
+      [second, large],
+      [third, tenfoldBatch(base)],
+    ];
+    const [baseMs = NaN, largeMs = NaN, batchMs = NaN] = await timeAll(entrant, entries, { ...pace, warmUpMs: 40 });
+    const peakBytes = await second.peakBytes();
+    const memory = (toTenfold * peakBytes) / (await first.peakBytes());
+    const time = (toTenfold * largeMs) / baseMs;
+    return { name: base.name, time, batchTime: batchMs / baseMs, memory, peakBytes, bytes: work(large).bytes };
+  }
   return withFresh(entrant, (first) =>
-    withFresh(entrant, async (second) => {
-      const entries: [Contestant, Workload][] = [
-        [first, base],
-        [second, large],
-      ];
-      const [baseMs = NaN, largeMs = NaN] = await timeAll(entrant, entries, { ...pace, warmUpMs: 40 });
-      const peakBytes = await second.peakBytes();
-      const memory = (toTenfold * peakBytes) / (await first.peakBytes());
-      return { name: base.name, time: (toTenfold * largeMs) / baseMs, memory, peakBytes, bytes: work(large).bytes };
-    }),
+    withFresh(entrant, (second) => withFresh(entrant, (third) => measure(first, second, third))),
   );
 }
 
@@ -90,9 +93,10 @@ async function sweep(target: string, entrant: Entrant, options: Options, version
     "The workload's ms": digits(baseMs),
     'Cost per unit': times(value),
   }));
-  const grown = scaled.map(({ name, time, memory, peakBytes, bytes }) => ({
+  const grown = scaled.map(({ name, time, batchTime, memory, peakBytes, bytes }) => ({
     Workload: name,
     Time: times(time),
+    'As a batch': times(batchTime),
     Memory: times(memory),
     'Peak, MiB': mebibytes(peakBytes),
     'Operands, MiB': mebibytes(bytes),

@@ -107,6 +107,15 @@ export function tenfold(workload: Workload): Workload {
   return changed(workload, name, resized(workload, grow));
 }
 
+/** As many bytes as `tenfold` in the workload's own shapes, which shows what leaving a cache costs by itself. */
+export function tenfoldBatch(workload: Workload): Workload {
+  const grow = (shape: number[]) => shape.map((side, axis) => (axis === 0 ? 10 * side : side));
+  const name = `${workload.name}, batch ×10`;
+  if (workload.op === 'quantizedConcat') return changed(workload, name, { values: workload.values.map(grow) });
+  const input = grow(workload.input);
+  return changed(workload, name, workload.op === 'gridSample' ? { input, grid: grow(workload.grid) } : { input });
+}
+
 /** What a workload's time should be proportional to. */
 export function units(workload: Workload): number {
   // Sampling need not read its whole input.
