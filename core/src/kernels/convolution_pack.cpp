@@ -61,6 +61,9 @@ bool pack(const WeightPacking& packing) {
   const WeightPacking job = packing;
   ptrdiff_t per_channel = 0;
   for (ptrdiff_t b = 0; b < job.block_count; ++b) per_channel += job.block_sizes[b];
+  // A channel's weights are one stretch of memory where the outputs' kernels lie side by side.
+  for (ptrdiff_t channel = 0; job.tap_count == job.output_step && channel < job.channels; ++channel)
+    fetch_all(job.source + channel * job.channel_step, per_channel);
   Floats zeros(0.0F);
   // Channel by channel, as the source lies: its channels are often a power of two apart, and would evict each other.
   for (ptrdiff_t channel = 0; channel < job.channels; ++channel) {

@@ -76,7 +76,7 @@ struct NarrowWindows {
   int row_step;
   int column_step;
   std::ptrdiff_t width;
-  /// Whether the rows' cells are worth fetching in order first.
+  /// Whether WebAssembly should fetch the rows' cells in order first.
   bool fetches_rows;
   const float* input_end;
   float* values;

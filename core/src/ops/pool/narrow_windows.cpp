@@ -11,8 +11,8 @@ using geometry::offset;
 using geometry::Window;
 using kernels::NarrowWindows;
 
-/// The processor's prefetcher loses track of pooling down long rows. A strip that reads most of their cells gains from
-/// fetching them, unless they are in a cache.
+/// WebAssembly cannot prefetch as it pools down long rows. There, a strip that reads most of their cells gains from
+/// fetching them first, unless they are in a cache.
 bool pays_to_fetch(const Job<float>& job, std::int64_t span) {
   if (span < 128 || job.planes * job.input_plane() <= runtime::kCachedFloats) return false;
   return 4 * span > 3 * job.columns.input && job.rows.dilation == 1 &&
