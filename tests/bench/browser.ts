@@ -44,7 +44,7 @@ function standings(rows: Row[], kernlet: Entrant, rivals: Rival[]) {
       'Kernlet pinned': ours('pinned'),
       ...Object.fromEntries(rivals.map((peer) => [peer.name, digits(bestOf(row, peer))])),
       'Over the fastest': times(ratio),
-      Between: `${form}, ${rival.name}`,
+      'Form and peer': `${form}, ${rival.name}`,
       'Smallest lead': times(closest(row).ratio),
     };
   });
@@ -127,7 +127,7 @@ async function firstCalls(rows: Row[], kernlet: Entrant, isolated: Entrant): Pro
       ...Object.fromEntries(calls.slice(0, 3).map((ms, index) => [`Call ${index + 1}`, digits(ms)])),
       Steady: digits(steady),
       'Calls to get within 1.5×': settled < 0 ? '–' : String(settled + 1),
-      'Lost until then': digits(lost),
+      'Their extra time': digits(lost),
       'Heap, MiB': mebibytes(peakBytes),
       'Operands, MiB': mebibytes(work(workload).bytes),
     });

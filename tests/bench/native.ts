@@ -106,7 +106,7 @@ async function severalThreads(options: Options, threads: number): Promise<void> 
   const over = (peerMs: (row: Row) => number) => (row: Row) => peerMs(row) / bestOf(row, ours[1]);
   const { table, targets } = threadScaling(rows, ours, 'function', (row) => ({
     [`Peer on ${threads}`]: digits(sameLayoutMs(row)),
-    channels_last: digits(bestOf(row, torch, 'channels_last')),
+    [`channels_last on ${threads}`]: digits(bestOf(row, torch, 'channels_last')),
     'Same layout': times(over(sameLayoutMs)(row)),
     'Best layout': times(over(anyLayoutMs)(row)),
   }));

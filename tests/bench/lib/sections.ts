@@ -34,7 +34,7 @@ export function efficiency(rows: Row[], kernlet: Entrant, callForm: string, modu
   const dense = figures(matching(rows, /^deconv-(dcgan|unet|decoder)$/), share(moduleForm));
   return {
     table: { caption: "Against the core's limits, measured in the same rounds:", rows: rows.map(cells) },
-    targets: every('Dense convolutions as modules, of the multiply-add peak', dense, { min: 0.75 }, percent),
+    targets: every('dcgan, unet and decoder as modules, of the multiply-add peak', dense, { min: 0.75 }, percent),
   };
 }
 

@@ -47,7 +47,7 @@ export function threadScaling(
     Workload: row.workload.name,
     'One thread': digits(bestOf(row, one, form)),
     [several.name]: digits(bestOf(row, several, form)),
-    'Best batches': times(bestOf(row, one, form) / bestOf(row, several, form)),
+    'Best turns': times(bestOf(row, one, form) / bestOf(row, several, form)),
     'Median round': times(speedUp(row)),
     [copies.name]: times(speedUp(row, copies)),
     ...more(row),
