@@ -120,7 +120,7 @@ Pass choose_pass(const Sampling& sampling, const float* grid) {
   return {sampling.channels >= 2 * kFew ? kFew : sampling.channels};
 }
 
-/// Cache lines arrive quicker in order than as the points meet them.
+/// Cache lines arrive quicker in order than as the points meet them. Unlike `fetch_all`, this reads natively too.
 void fetch_planes(const Part<float>& part, std::int64_t plane) {
   for (std::int64_t cell = 0; cell < plane; cell += kPixelsPerLine) {
     for (std::int64_t channel = 0; channel < part.channels; ++channel)

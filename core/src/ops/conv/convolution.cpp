@@ -9,7 +9,7 @@
 namespace kernlet::conv {
 namespace {
 
-// In positions. Each band may have to pack the weights again, which is as slow as multiplying about a sixth of these.
+// In positions. Each band may have to pack the weights again, which natively costs more beside the multiplying.
 #ifdef __EMSCRIPTEN__
 constexpr std::int64_t kLeastBand = 32;
 #else
