@@ -31,6 +31,8 @@ set_source_files_properties(bindings/engine_math.cpp bindings/terminate.cpp PROP
 set(runtime_methods wasmMemory)
 if(KERNLET_THREADS STREQUAL "std")
   list(APPEND runtime_methods PThread)
+  target_sources(kernlet_wasm PRIVATE bindings/threads/small_blocks.cpp)
+  set_source_files_properties(bindings/threads/small_blocks.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
   target_link_options(kernlet_wasm PRIVATE -pthread -Wno-pthreads-mem-growth)
 else()
   # 2.5 kB less to download than the default allocator.

@@ -65,8 +65,9 @@ Tensor empty(Shape shape, DType dtype) {
   result.dtype_ = dtype;
   const auto bytes = static_cast<std::int64_t>(result.nbytes());
   try {
-    const auto storage = std::make_shared<Storage>(bytes);
-    result.storage_ = std::shared_ptr<void>(storage, storage->data());
+    auto storage = std::make_shared<Storage>(bytes);
+    void* const data = storage->data();
+    result.storage_ = std::shared_ptr<void>(std::move(storage), data);
   } catch (const std::bad_alloc&) {
     kCall.refuse("out of memory: no room for a ", dtype, " tensor of shape ", shape, " (", bytes, " bytes)");
   }
