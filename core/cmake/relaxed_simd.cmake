@@ -5,10 +5,11 @@ kernlet_configure_target(kernlet_relaxed)
 target_include_directories(kernlet_relaxed SYSTEM PRIVATE ${KERNLET_XSIMD_INCLUDE})
 target_compile_definitions(kernlet_relaxed PRIVATE KERNLET_TARGET=relaxed KERNLET_TARGET_SIMD128)
 target_compile_options(kernlet_relaxed PRIVATE -O3 -fno-unroll-loops -g0 -mrelaxed-simd -fPIC -fvisibility=hidden -fno-sanitize=all)
-# -O1 keeps most of wasm-opt away, which would reorder the sums until they spill. These passes only make it smaller.
+# -O1 keeps most of wasm-opt away, which would reorder the sums until they spill. These passes only make it smaller,
+# and drop the stack pointer, which Clang reads for nothing before a call.
 # Its import of the memory must match the main module's: shared or not, and allowed to be as large.
 target_link_options(kernlet_relaxed PRIVATE -O1 -g0 -fno-sanitize=all -sSIDE_MODULE=2 -sALLOW_MEMORY_GROWTH
-                    -sBINARYEN_EXTRA_PASSES=--coalesce-locals,--strip-target-features
+                    -sBINARYEN_EXTRA_PASSES=--coalesce-locals,--vacuum,--remove-unused-module-elements,--strip-target-features
                     -sMAXIMUM_MEMORY=4GB -Wno-version-check -Wno-experimental -Wno-pthreads-mem-growth
                     $<$<STREQUAL:${KERNLET_THREADS},std>:-pthread>)
 set_target_properties(kernlet_relaxed PROPERTIES SUFFIX .wasm)

@@ -5,6 +5,11 @@
 
 namespace kernlet::kernels::KERNLET_TARGET {
 
+inline constexpr int kRunVectors = kRunLength / kLanes;
+
+/// With fused multiply-adds the loop's own instructions count, above all when the core's other thread is busy too.
+inline constexpr int kTapsAtOnce = 4;
+
 KERNLET_INLINE const float* bytes_on(const float* start, std::int32_t bytes) {
   return reinterpret_cast<const float*>(reinterpret_cast<const char*>(start) + bytes);
 }

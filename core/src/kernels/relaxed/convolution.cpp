@@ -1,108 +1,166 @@
 // Part of the module that runtime/relaxed_simd.h describes.
-#include "kernels/convolution_block.h"
+//
+// With fewer than twelve sums the multipliers wait for their own results, and V8 has fifteen registers. The other three
+// hold two rows' weights and one input, or a run's two inputs and one weight.
+#include "kernels/convolution_shared.h"
 
 namespace kernlet::kernels::KERNLET_TARGET {
-
 namespace {
 
-/// Four rows of one run, summed with no broadcasts, which V8 is slow at. A tap's four weights stay in their lanes, and
-/// in a copy neighbours swap. The run's four pairs of cells go round, so that each meets both halves of the two.
-class CrossedSums {
+/// Or Clang would move a constant from the load into the address, where V8 spends an instruction on it.
+template <class T>
+KERNLET_INLINE T* as_computed(T* address) {
+  asm("" : "+r"(address));
+  return address;
+}
+
+/// The sums of `Rows` rows of a block, from row `first` on, over `Runs` runs. Only a pair may be a part of its block.
+template <int Rows, int Runs>
+class Sums {
  public:
-  KERNLET_INLINE explicit CrossedSums(Floats bias) {
-    KERNLET_UNROLL
-    for (int turn = 0; turn < 4; ++turn) {
-      straight_[turn] = bias;
-      swapped_[turn] = swap(bias);
+  KERNLET_INLINE Sums(const ConvProduct& job, const ConvBlock& block, int first, const float* weights,
+                      const std::int32_t* runs)
+      : job_(job), block_(block), first_(first), runs_(runs), weight_step_(Rows == 2 ? block.rows : Rows) {
+    if (job.bias != nullptr && !block.continues) {
+      KERNLET_UNROLL
+      for (int i = 0; i < kSums; ++i) sums_[i] = Floats(job.bias[block.channels[first + i / kVectors]]);
+    } else {
+      KERNLET_UNROLL
+      for (int i = 0; i < kSums; ++i) sums_[i] = load(result(i));
     }
+    KERNLET_UNROLL
+    for (int run = 0; run < Runs; ++run) starts_[run] = job.staged + runs[run];
+    weights_[0] = weights + first;
+    weights_[1] = as_computed(weights_[0] + block.rows) - Rows;
   }
 
-  KERNLET_INLINE void add_tap(const float* cells, Floats weights) {
-    const Floats others = swap(weights);
-    const Floats low = load(cells);
-    const Floats high = load(cells + 4);
-    const auto add = [&](int turn, Floats inputs) {
-      straight_[turn] = add_product(straight_[turn], inputs, weights);
-      swapped_[turn] = add_product(swapped_[turn], inputs, others);
-    };
-    add(0, low);
-    add(2, high);
-    add(3, shuffle_quads<2, 3, 0, 1>(high, low));
-    add(1, load(cells + 2));
+  KERNLET_INLINE void add_tap(std::int32_t offset) {
+    if constexpr (Rows <= 2) {
+      add_holding_weights(offset);
+    } else {
+      add_holding_inputs(offset);
+    }
+    KERNLET_UNROLL
+    for (const float*& weights : weights_) weights = as_computed(weights + weight_step_);
   }
 
-  /// Vector `half` of a row.
-  KERNLET_INLINE Floats of(int row, int half) const {
-    // Row 0 or 1 of pair `turn`, then row 2 or 3 of the pair after it.
-    const auto pairs = [&](int turn) {
-      const Floats even = row % 2 == 0 ? straight_[turn % 4] : swapped_[turn % 4];
-      const Floats odd = row % 2 == 0 ? swapped_[turn % 4] : straight_[turn % 4];
-      Floats::register_type blended = wasm_i32x4_shuffle(even, odd, 0, 5, 2, 7);
-      // Or Clang would merge the shuffles into some that x86 lacks.
-      asm("" : "+r"(blended));
-      return Floats(blended);
-    };
-    return row < 2 ? shuffle_quads<0, 1, 0, 1>(pairs(2 * half), pairs(2 * half + 1))
-                   : shuffle_quads<2, 3, 2, 3>(pairs(2 * half + 3), pairs(2 * half));
+  KERNLET_INLINE void write() const {
+    float* targets[kSums];
+    KERNLET_UNROLL
+    for (int i = 0; i < kSums; ++i) targets[i] = result(i);
+    KERNLET_UNROLL
+    for (int i = 0; i < kSums; ++i) store(targets[i], Floats(sums_[i]));
   }
 
  private:
-  KERNLET_INLINE static Floats swap(Floats values) { return shuffle_quads<1, 0, 3, 2>(values, values); }
+  static constexpr int kVectors = Runs * kRunVectors;
+  static constexpr int kSums = Rows * kVectors;
 
-  Floats::register_type straight_[4];
-  Floats::register_type swapped_[4];
+  KERNLET_INLINE float* result(int sum) const {
+    const std::int32_t run = runs_[sum % kVectors / kRunVectors];
+    return as_computed(job_.results + block_.results[first_ + sum / kVectors] + run) + sum % kRunVectors * kLanes;
+  }
+
+  KERNLET_INLINE Floats input(std::int32_t offset, int v) const {
+    return load(as_computed(bytes_on(starts_[v / kRunVectors], offset)) + v % kRunVectors * kLanes);
+  }
+
+  KERNLET_INLINE void add(int row, int v, Floats inputs, Floats weight) {
+    sums_[row * kVectors + v] = in_order(multiply_add(inputs, weight, sums_[row * kVectors + v]));
+  }
+
+  KERNLET_INLINE void add_holding_weights(std::int32_t offset) {
+    Floats held[Rows];
+    KERNLET_UNROLL
+    for (int row = 0; row < Rows; ++row) held[row] = in_order(Floats(weights_[0][row]));
+    KERNLET_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      const Floats inputs = input(offset, v);
+      KERNLET_UNROLL
+      for (int row = 0; row < Rows; ++row) add(row, v, inputs, held[row]);
+    }
+  }
+
+  /// A second run goes back through the rows, so one weight serves both.
+  KERNLET_INLINE void add_holding_inputs(std::int32_t offset) {
+    Floats weight = in_order(Floats(*weights_[0]));
+    KERNLET_UNROLL
+    for (int run = 0; run < Runs; ++run) {
+      const Floats low = input(offset, kRunVectors * run);
+      const Floats high = input(offset, kRunVectors * run + 1);
+      KERNLET_UNROLL
+      for (int turn = 0; turn < Rows; ++turn) {
+        const int row = run == 0 ? turn : Rows - 1 - turn;
+        if (turn > 0) weight = in_order(Floats(weights_[run][row]));
+        add(row, kRunVectors * run, low, weight);
+        add(row, kRunVectors * run + 1, high, weight);
+      }
+    }
+  }
+
+  const ConvProduct& job_;
+  const ConvBlock& block_;
+  int first_;
+  const std::int32_t* runs_;
+  ptrdiff_t weight_step_;
+  const float* starts_[Runs];
+  /// Where a second run reads them, V8 must not know that these are equal: it would keep the weights, and spill sums.
+  const float* weights_[2];
+  Floats::register_type sums_[kSums];
 };
+
+template <int Rows, int Runs>
+KERNLET_INLINE void multiply_runs(const ConvProduct& job, const ConvBlock& block, const float* weights,
+                                  const std::int32_t* runs, int first = 0) {
+  Sums<Rows, Runs> sums(job, block, first, weights, runs);
+  const std::int32_t* offset = job.offsets + block.first_offset;
+  const ptrdiff_t depth = block.taps * job.channels;
+  const std::int32_t* const end = offset + depth;
+  if constexpr (Rows * Runs * kRunVectors == 12) {
+    for (const std::int32_t* const last = offset + (depth & -kTapsAtOnce); offset != last; offset += kTapsAtOnce) {
+      KERNLET_UNROLL
+      for (int tap = 0; tap < kTapsAtOnce; ++tap) sums.add_tap(offset[tap]);
+    }
+  }
+  for (; offset != end; ++offset) sums.add_tap(*offset);
+  sums.write();
+}
 
 }  // namespace
 
 [[clang::export_name("block0"), gnu::flatten]] void multiply_one_row(const ConvProduct& job, const ConvBlock& block,
                                                                      const float* weights, const std::int32_t* runs,
                                                                      ptrdiff_t count) {
-  multiply_block<1>(job, block, weights, runs, count);
+  for (; count >= 3; count -= 3, runs += 3) multiply_runs<1, 3>(job, block, weights, runs);
+  for (; count > 0; --count, ++runs) multiply_runs<1, 1>(job, block, weights, runs);
 }
 
-[[clang::export_name("block1"), gnu::flatten]] void multiply_two_rows(const ConvProduct& job, const ConvBlock& block,
-                                                                      const float* weights, const std::int32_t* runs,
-                                                                      ptrdiff_t count) {
-  multiply_block<2>(job, block, weights, runs, count);
+[[clang::export_name("block1"), gnu::flatten, gnu::noinline]] void multiply_pairs_of_rows(
+    const ConvProduct& job, const ConvBlock& block, const float* weights, const std::int32_t* runs, ptrdiff_t count) {
+  const std::int32_t* const end = runs + count;
+  for (int first = 0; first < block.rows; first += 2) {
+    const std::int32_t* run = runs;
+    // Of four, two and two are quicker than three and one.
+    for (; end - run >= 3 && end - run != 4; run += 3) multiply_runs<2, 3>(job, block, weights, run, first);
+    for (; end - run >= 2; run += 2) multiply_runs<2, 2>(job, block, weights, run, first);
+    if (run != end) multiply_runs<2, 1>(job, block, weights, run, first);
+  }
 }
 
 [[clang::export_name("block2"), gnu::flatten]] void multiply_three_rows(const ConvProduct& job, const ConvBlock& block,
                                                                         const float* weights, const std::int32_t* runs,
                                                                         ptrdiff_t count) {
-  multiply_block<3>(job, block, weights, runs, count);
+  for (; count >= 2; count -= 2, runs += 2) multiply_runs<3, 2>(job, block, weights, runs);
+  if (count > 0) multiply_runs<3, 1>(job, block, weights, runs);
 }
 
 [[clang::export_name("block3"), gnu::flatten]] void multiply_four_rows(const ConvProduct& job, const ConvBlock& block,
-                                                                       const float* weights, const std::int32_t* runs,
-                                                                       ptrdiff_t count) {
-  const Rowset<4> rows = rowset_of<4>(job, block, weights);
-  // Adding to -0 changes nothing.
-  const Floats bias = rows.has_bias ? Floats(rows.bias[0], rows.bias[1], rows.bias[2], rows.bias[3]) : Floats(-0.0F);
-  const float* const staged = job.staged;
-  for (const std::int32_t* const end = runs + count; runs != end; ++runs) {
-    const ptrdiff_t run = *runs;
-    const float* const start = staged + run;
-    CrossedSums sums(bias);
-    const std::int32_t* offset = rows.offsets;
-    const float* tap_weights = weights;
-    for (; offset != rows.unrolled_end; offset += kTapsAtOnce, tap_weights += 4 * kTapsAtOnce) {
-      KERNLET_UNROLL
-      for (int tap = 0; tap < kTapsAtOnce; ++tap)
-        sums.add_tap(bytes_on(start, offset[tap]), load(tap_weights + 4 * tap));
-    }
-    for (; offset != rows.end; ++offset, tap_weights += 4) sums.add_tap(bytes_on(start, *offset), load(tap_weights));
-
-    Floats totals[8];
-    KERNLET_UNROLL
-    for (int i = 0; i < 8; ++i) totals[i] = sums.of(i / 2, i % 2);
-    const auto result = [&](int i) { return rows.results[i / 2] + run + i % 2 * kLanes; };
-    if (!rows.has_bias) {
-      KERNLET_UNROLL
-      for (int i = 0; i < 8; ++i) totals[i] += load(result(i));
-    }
-    KERNLET_UNROLL
-    for (int i = 0; i < 8; ++i) store(result(i), totals[i]);
+                                                         const float* weights, const std::int32_t* runs,
+                                                         ptrdiff_t count) {
+  if (count == 1) {
+    multiply_runs<4, 1>(job, block, weights, runs);
+  } else {
+    multiply_pairs_of_rows(job, block, weights, runs, count);
   }
 }
 
