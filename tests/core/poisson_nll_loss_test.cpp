@@ -53,7 +53,7 @@ TEST(PoissonNllLoss, EveryLengthAndOption) {
 
 TEST(PoissonNllLoss, AroundTheBlockSize) {
   Random random(2);
-  for (const int64_t length : {1023, 1025, 2047, 2048, 2049, 4095, 4096, 4097, 4104, 8191, 8192, 8193, 12301}) {
+  for (const int64_t length : {1023, 1025, 3071, 3072, 3073, 3080, 3095, 3097, 6143, 6144, 6145, 12301}) {
     for (const Options& options : every_loss_option()) {
       ASSERT_TRUE(agrees(random_call(random, {length}, {length}, options)));
     }

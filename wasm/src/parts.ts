@@ -14,7 +14,7 @@ const PART_BYTES_PER_OPERAND = 2 ** 16;
 /** Less input than this many parts' worth stays in the cache anyway. */
 const FEWEST_PARTS = 4;
 /** Parts of single elements start where a block of the Poisson loss does, so that they round as the whole would. */
-const FEWEST_ELEMENTS = 2 ** 12;
+const FEWEST_ELEMENTS = 3072;
 /** Whether a larger result can be had is for C++ to say. */
 const MOST_RESULT_BYTES = 2 ** 30;
 

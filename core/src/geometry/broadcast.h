@@ -46,6 +46,7 @@ class Broadcast {
   /// otherwise spread out in `spare`. Kernels then need know nothing of broadcasting.
   template <class T>
   const T* read(const T* operand, std::int64_t first, std::int64_t count, T* spare) const {
+    if (rank_ == 1 && steps_[0] != 0) return operand + first;
     const T* values = spare;
     // An operand that is one row, such as a colour for every pixel, is read once and then doubled.
     const std::int64_t period = rank_ == 2 && steps_[1] == 0 ? std::min(sizes_[0], count) : count;

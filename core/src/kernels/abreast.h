@@ -3,12 +3,18 @@
 #include "kernels/intrinsics.h"
 
 // In a long formula each step waits for the one before it, and a core looks too little ahead to fill the wait with the
-// next vector. So four vectors take each step together. A formula's `Values` are Floats or Abreast<Floats>.
+// next vector. So several vectors take each step together. A formula's `Values` are Floats or Abreast<Floats>.
 namespace kernlet::kernels::KERNLET_TARGET {
+
+#ifdef KERNLET_TARGET_SIMD128
+inline constexpr int kAbreast = 6;
+#else
+inline constexpr int kAbreast = 4;
+#endif
 
 template <class Vector>
 struct Abreast {
-  Vector each[4];
+  Vector each[kAbreast];
 };
 
 template <class T>
@@ -20,7 +26,7 @@ template <class... Operands>
 concept SomeAbreast = (kIsAbreast<Operands> || ...);
 
 template <class Values>
-inline constexpr ptrdiff_t kLanesOf = kIsAbreast<Values> ? 4 * kLanes : kLanes;
+inline constexpr ptrdiff_t kLanesOf = kIsAbreast<Values> ? kAbreast * kLanes : kLanes;
 
 /// An operand that is not abreast serves every place.
 template <class T>
@@ -32,17 +38,18 @@ KERNLET_INLINE auto at_place(const T& operand, int place) {
   }
 }
 
+template <class At>
+KERNLET_INLINE auto abreast_of(const At& at) {
+  return [&]<int... Place>(std::integer_sequence<int, Place...>) __attribute__((always_inline)) {
+    return Abreast<decltype(at(0))>{{at(Place)...}};
+  }(std::make_integer_sequence<int, kAbreast>());
+}
+
 template <class Step, class... Operands>
 KERNLET_INLINE auto in_step(const Step& step, const Operands&... operands) {
   if constexpr (SomeAbreast<Operands...>) {
-    const auto at = [&](int place) __attribute__((always_inline)) { return step(at_place(operands, place)...); };
-    Abreast<decltype(at(0))> result{{at(0), at(1), at(2), at(3)}};
-#ifdef KERNLET_TARGET_SIMD128
-    // Or Clang would finish one vector's formula before it starts the next.
-    auto& [a, b, c, d] = result.each;
-    asm("" : "+r"(a.data), "+r"(b.data), "+r"(c.data), "+r"(d.data));
-#endif
-    return result;
+    // In order, or Clang would finish one vector's formula before it starts the next.
+    return abreast_of([&](int place) __attribute__((always_inline)) { return in_order(step(at_place(operands, place)...)); });
   } else {
     return step(operands...);
   }
@@ -51,7 +58,7 @@ KERNLET_INLINE auto in_step(const Step& step, const Operands&... operands) {
 template <class Values>
 KERNLET_INLINE Values load_as(const float* source) {
   if constexpr (kIsAbreast<Values>) {
-    return {{load(source), load(source + kLanes), load(source + 2 * kLanes), load(source + 3 * kLanes)}};
+    return abreast_of([&](int place) __attribute__((always_inline)) { return load(source + place * kLanes); });
   } else {
     return load(source);
   }
@@ -59,15 +66,17 @@ KERNLET_INLINE Values load_as(const float* source) {
 
 KERNLET_INLINE void store(float* target, const Abreast<Floats>& values) {
   KERNLET_UNROLL
-  for (int place = 0; place < 4; ++place) store(target + place * kLanes, values.each[place]);
+  for (int place = 0; place < kAbreast; ++place) store(target + place * kLanes, values.each[place]);
 }
 
 /// Makes one vector of `values`, with `join` on pairs.
 template <class Values, class Join>
 KERNLET_INLINE auto joined(const Values& values, const Join& join) {
   if constexpr (kIsAbreast<Values>) {
-    const auto& [a, b, c, d] = values.each;
-    return in_order(join(join(a, b), join(c, d)));
+    auto all = join(values.each[0], values.each[1]);
+    KERNLET_UNROLL
+    for (int place = 2; place < kAbreast; place += 2) all = join(all, join(values.each[place], values.each[place + 1]));
+    return in_order(all);
   } else {
     return values;
   }

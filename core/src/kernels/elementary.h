@@ -18,6 +18,17 @@ KERNLET_INLINE Values polynomial(Values x) {
   return sum;
 }
 
+/// The same in two chains of half the length, unless so many vectors are abreast that they would not fit the registers.
+template <Word C7, Word C6, Word C5, Word C4, Word C3, Word C2, Word C1, Word C0, class Values>
+KERNLET_INLINE Values long_polynomial(Values x) {
+  if constexpr (kIsAbreast<Values> && kAbreast > 4) {
+    return polynomial<C7, C6, C5, C4, C3, C2, C1, C0>(x);
+  } else {
+    const Values square = x * x;
+    return multiply_add(polynomial<C7, C5, C3, C1>(square), x, polynomial<C6, C4, C2, C0>(square));
+  }
+}
+
 /// exp(x) over 2^n, where `biased` gets n in its low bits.
 template <class Values>
 KERNLET_INLINE Values exp_mantissa(Values x, Values& biased) {
@@ -59,10 +70,10 @@ KERNLET_INLINE Values log_of_normal(Values x, Extra... extra) {
   const auto exponent = (bits_of(x) - bits_of(constant<0.70710678F>())) >> 23;
   const Values f = from_bits(bits_of(x) - (exponent << 23)) - constant<1.0F>();
   const Values n = to_float((exponent + ... + extra));
-  const Values f2 = f * f;
-  const Values series = multiply_add(polynomial<0.087348409F, 0.149179757F, 0.199620724F, 0.333339512F>(f2), f,
-                                     polynomial<-0.143075258F, -0.165705085F, -0.250017554F, -0.499999911F>(f2));
-  return multiply_add(n, constant<0.69314718F>(), multiply_add(series, f2, f));
+  const Values series = long_polynomial<0.087348409F, -0.143075258F, 0.149179757F, -0.165705085F, 0.199620724F, -0.250017554F,
+                                   0.333339512F, -0.499999911F>(f);
+  const auto add_terms = [](Floats rest, Floats v) { return multiply_add(rest, v * v, v); };
+  return multiply_add(n, constant<0.69314718F>(), in_step(add_terms, series, f));
 }
 
 /// Adding 1 to the exponent leaves only the positive normal numbers at kLeastNormalRank or above, as integers.

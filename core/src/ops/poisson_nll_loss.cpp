@@ -18,8 +18,9 @@ using runtime::Call;
 
 namespace {
 
-/// Sums are taken in the element type within blocks of this size, and in double across them.
-constexpr std::int64_t kBlock = 2048;
+/// Sums are taken in the element type within blocks of this size, and in double across them. It is a multiple
+/// of what every kernel takes in a step; wasm/src/parts.ts relies on it too.
+constexpr std::int64_t kBlock = 3072;
 /// Partial sums are kept for this many blocks at a time, however far the operands broadcast.
 constexpr std::int64_t kBlocksAtOnce = 1 << 14;
 
