@@ -9,73 +9,75 @@ struct Edge {
   /// Each tap's column, then its row.
   Floats pixels[2][4];
   Floats used[2][4];
+  int vector;
 };
 
-/// Returns the lesser end of four neighbouring taps, and puts their weights in rising order.
-KERNLET_INLINE Floats put_in_order(const Floats* taps, Floats* weights) {
-  const Mask falls = taps[3] < taps[0];
-  for (int tap = 0; tap < 2; ++tap) {
-    const Floats own = weights[tap];
-    weights[tap] = xsimd::select(falls, weights[3 - tap], own);
-    weights[3 - tap] = xsimd::select(falls, own, weights[3 - tap]);
-  }
-  return keep_min(taps[0], taps[3]);
+/// `corner` is a patch's second tap.
+KERNLET_INLINE Mask is_inside(Floats corner, const Padder& padder) {
+  const Floats one = constant<1.0F>();
+  return (corner >= one) & (corner < padder.last - one);
 }
 
-/// `corner` is each axis's second tap. Away from the folds a reflected patch is a whole one too: then this moves
-/// `corner` there and returns false.
-bool pad_patch(const Padder* padders, Floats* corner, Patch& patch, Edge& edge) {
-  const auto pad_taps = [&](int first, int last) {
-    for (int axis = 0; axis < 2; ++axis) {
-      for (int tap = first; tap <= last; tap += last - first) {
-        const Floats padded = padders[axis](corner[axis] + Floats(static_cast<float>(tap - 1)));
-        const Floats clamped = clamp(padded, Floats(0.0F), padders[axis].last);
-        edge.used[axis][tap] = ones_where(padded == clamped);
-        edge.pixels[axis][tap] = clamped;
-      }
-    }
-  };
-  // Padding only ever brings taps closer together, until rounding moves them too.
-  const auto is_whole = [&](int axis) {
-    return (xsimd::abs(edge.pixels[axis][3] - edge.pixels[axis][0]) == constant<3.0F>()) &
-           (xsimd::abs(corner[axis]) < constant<0x1p22F>());
-  };
-  // The ends first, as a whole patch needs no others.
-  for (int first = 0; first < 2; ++first) {
-    pad_taps(first, 3 - first);
-    if (xsimd::all(is_whole(0) & is_whole(1))) {
-      for (int axis = 0; axis < 2; ++axis)
-        corner[axis] = put_in_order(edge.pixels[axis], patch.weights[axis]) + constant<1.0F>();
-      return false;
+/// Away from the folds a reflected patch is a whole one too, perhaps back to front. If all are, this moves `corner` to
+/// where they lie inside, and turns their weights.
+KERNLET_INLINE bool reflect_whole(const Padder* padders, Floats* corner, Patch& patch) {
+  Floats moved[2];
+  Mask flips[2];
+  Mask are_whole(true);
+  KERNLET_UNROLL
+  for (int axis = 0; axis < 2; ++axis) {
+    const Padder& padder = padders[axis];
+    const Floats rest = corner[axis] - xsimd::floor(corner[axis] / padder.period) * padder.period;
+    flips[axis] = rest > padder.last;
+    moved[axis] = xsimd::select(flips[axis], padder.period + padder.low + padder.low - constant<1.0F>() - rest, rest);
+    // Further out, rounding moves the taps.
+    are_whole = are_whole & is_inside(moved[axis], padder) & (xsimd::abs(corner[axis]) < constant<0x1p22F>());
+  }
+  if (!xsimd::all(are_whole)) return false;
+  KERNLET_UNROLL
+  for (int axis = 0; axis < 2; ++axis) {
+    corner[axis] = moved[axis];
+    if (xsimd::none(flips[axis])) continue;
+    Floats* const weights = patch.weights[axis];
+    KERNLET_UNROLL
+    for (int tap = 0; tap < 2; ++tap) {
+      const Floats own = weights[tap];
+      weights[tap] = xsimd::select(flips[axis], weights[3 - tap], own);
+      weights[3 - tap] = xsimd::select(flips[axis], own, weights[3 - tap]);
     }
   }
   return true;
 }
 
-/// Returns whether any patch is at an edge.
-bool place_patches(const SampleBlock& block, const Points& points, Patch* patches, Edge* edges) {
+void pad_taps(const Padder& padder, Floats corner, Floats* pixels, Floats* used) {
+  for (int tap = 0; tap < 4; ++tap) {
+    const Floats padded = padder(corner + Floats(static_cast<float>(tap - 1)));
+    pixels[tap] = clamp(padded, Floats(0.0F), padder.last);
+    used[tap] = ones_where(padded == pixels[tap]);
+  }
+}
+
+/// Lists the patches that are at an edge from `edge` on, and returns the end of them.
+Edge* place_patches(const SampleBlock& block, const Points& points, Patch* patches, Edge* edge) {
   const Floats one = constant<1.0F>();
   const Padder padders[] = {{block, 0}, {block, 1}};
-  const Floats ends[] = {padders[0].last - one, padders[1].last - one};
   const Ints width(block.sizes[0]);
-  bool meets_edge = false;
+  const bool reflects = block.padding == SamplePadding::kReflection;
   for (int v = 0, count = points.vectors(); v < count; ++v) {
-    Floats x = xsimd::floor(points.along(0, v));
-    Floats y = xsimd::floor(points.along(1, v));
+    Floats corner[] = {xsimd::floor(points.along(0, v)), xsimd::floor(points.along(1, v))};
     Patch& patch = patches[v];
-    patch.at_edge = false;
-    if (!xsimd::all((x >= one) & (x < ends[0]) & (y >= one) & (y < ends[1]))) {
-      Floats corner[] = {x, y};
-      if (pad_patch(padders, corner, patch, edges[v])) {
-        patch.at_edge = meets_edge = true;
-        continue;
-      }
-      x = corner[0];
-      y = corner[1];
+    const bool is_whole = xsimd::all(is_inside(corner[0], padders[0]) & is_inside(corner[1], padders[1])) ||
+                          (reflects && reflect_whole(padders, corner, patch));
+    patch.at_edge = !is_whole;
+    if (is_whole) {
+      store(patch.offsets, nearest_int(corner[0] - one) + nearest_int(corner[1] - one) * width);
+      continue;
     }
-    store(patch.offsets, nearest_int(x - one) + nearest_int(y - one) * width);
+    for (int axis = 0; axis < 2; ++axis)
+      pad_taps(padders[axis], xsimd::floor(points.along(axis, v)), edge->pixels[axis], edge->used[axis]);
+    edge++->vector = v;
   }
-  return meets_edge;
+  return edge;
 }
 
 void blend_edge(const SampleBlock& block, const Patch& patch, const Edge& edge, ptrdiff_t start, ptrdiff_t channel,
@@ -111,7 +113,7 @@ bool bicubic(const SampleBlock& block) {
   Patch patches[Points::kMostVectors];
   Edge edges[Points::kMostVectors];
   runtime::relaxed_simd_or<weigh_patches>("weigh")(points, patches);
-  const bool meets_edge = place_patches(block, points, patches, edges);
+  const Edge* const edges_end = place_patches(block, points, patches, edges);
   const LaterPixels later(block, points.vectors(),
                           [&](int v) { return patches[v].at_edge ? 0 : patches[v].offsets[0] + 2 * block.sizes[0]; });
   // The download has room for the loop over several channels only once, in the relaxed module.
@@ -120,9 +122,8 @@ bool bicubic(const SampleBlock& block) {
     const ptrdiff_t end = lesser(channel + kPatchChannels, block.channels);
     later.fetch_from(block.input + channel * block.input_plane, end - channel, block.input_plane);
     blend(block, points, patches, channel, end);
-    for (int v = 0; v < points.vectors() && meets_edge; ++v) {
-      if (patches[v].at_edge) blend_edge(block, patches[v], edges[v], points.start(v), channel, end);
-    }
+    for (const Edge* edge = edges; edge != edges_end; ++edge)
+      blend_edge(block, patches[edge->vector], *edge, points.start(edge->vector), channel, end);
   }
   return true;
 }
