@@ -48,43 +48,46 @@ for (const threads of [1, 2]) {
   });
 }
 
-test('running out of memory is a KernletError, after which pinned tensors are intact and calls work', async () => {
-  // V8 is told to refuse growth past 64 MiB, and the heap is filled to its last bytes.
-  const found = await inFreshProcess(
-    `import * as k from 'kernlet';
-    await k.init();
-    const kept = k.pin(k.tensor([1, 5, 3], [1, 1, 3]));
-    const filler = [];
-    const errors = new Set();
-    const attempt = (body) => {
-      try {
-        body();
-        return true;
-      } catch (error) {
-        errors.add(error.name + ': ' + /out of memory|$/.exec(error.message)[0]);
-        return false;
+for (const threads of [1, 2]) {
+  test(`running out of memory on ${threads} thread(s) is a KernletError, which leaves tensors intact and calls working`, async () => {
+    // V8 is told to refuse growth past 64 MiB, and the heap is filled to its last bytes.
+    const found = await inFreshProcess(
+      `import * as k from 'kernlet';
+      const chosen = await k.init({ threads: ${threads} });
+      const kept = k.pin(k.tensor([1, 5, 3], [1, 1, 3]));
+      const filler = [];
+      const errors = new Set();
+      const attempt = (body) => {
+        try {
+          body();
+          return true;
+        } catch (error) {
+          errors.add(error.name + ': ' + /out of memory|$/.exec(error.message)[0]);
+          return false;
+        }
+      };
+      for (let length = 2 ** 22; length >= 1; length /= 4) {
+        while (attempt(() => filler.push(k.pin(k.tensor(new Float32Array(length))))));
       }
-    };
-    for (let length = 2 ** 22; length >= 1; length /= 4) {
-      while (attempt(() => filler.push(k.pin(k.tensor(new Float32Array(length))))));
-    }
-    for (let round = 0; round < 2000; round++) {
-      attempt(() => k.adaptiveMaxPool2d(kept, { outputSize: 1000 }));
-      attempt(() => k.adaptiveMaxPool2d(kept, new k.AdaptiveMaxPool2dOptions([1000, 1000])));
-      attempt(() => new k.GridSampleFuncOptions().mode('nearest').paddingMode('reflection').mode());
-      attempt(k.schema);
-      attempt(() => new k.ConvTranspose2d(64, 64, 3));
-    }
-    const intact = kept.toArray();
-    for (const tensor of filler) tensor.dispose();
-    const after = [k.adaptiveMaxPool2d(kept, 1000).data.at(-1), new k.GridSampleFuncOptions().mode('nearest').mode()];
-    console.log(JSON.stringify({ errors: [...errors], intact, after, tensors: k.memory().tensors }));`,
-    ['--wasm-max-mem-pages=1024'],
-  );
-  assert.deepEqual(found, {
-    errors: ['KernletError: out of memory'],
-    intact: [[[1, 5, 3]]],
-    after: [3, 'nearest'],
-    tensors: 1,
+      for (let round = 0; round < 2000; round++) {
+        attempt(() => k.adaptiveMaxPool2d(kept, { outputSize: 1000 }));
+        attempt(() => k.adaptiveMaxPool2d(kept, new k.AdaptiveMaxPool2dOptions([1000, 1000])));
+        attempt(() => new k.GridSampleFuncOptions().mode('nearest').paddingMode('reflection').mode());
+        attempt(k.schema);
+        attempt(() => new k.ConvTranspose2d(64, 64, 3));
+      }
+      const intact = kept.toArray();
+      for (const tensor of filler) tensor.dispose();
+      const after = [k.adaptiveMaxPool2d(kept, 1000).data.at(-1), new k.GridSampleFuncOptions().mode('nearest').mode()];
+      console.log(JSON.stringify({ ...chosen, errors: [...errors], intact, after, tensors: k.memory().tensors }));`,
+      ['--wasm-max-mem-pages=1024'],
+    );
+    assert.deepEqual(found, {
+      threads,
+      errors: ['KernletError: out of memory'],
+      intact: [[[1, 5, 3]]],
+      after: [3, 'nearest'],
+      tensors: 1,
+    });
   });
-});
+}

@@ -46,6 +46,25 @@ test('results are bit-identical for any count, and Node exits by itself', async 
   assert.equal(single.sharedResult, false);
 });
 
+test('more small tensors than the caller has blocks for keep their values, and leave the room for a large one', async () => {
+  const found = await inFreshProcess(`
+    import * as k from 'kernlet';
+    await k.init({ threads: 2 });
+    const large = (mebibytes) => k.pin(k.tensor(new Float32Array(mebibytes << 18)));
+    large(64).dispose();
+    const before = k.memory().heapBytes;
+    let intact = true;
+    for (let round = 0; round < 10; round++) {
+      const half = large(32);
+      const small = Array.from({ length: 1500 }, (_, length) => k.pin(k.full([length], length)));
+      intact &&= small.every(({ data }, length) => data.every((value) => value === length));
+      for (const tensor of [half, ...small]) tensor.dispose();
+      large(64).dispose();
+    }
+    console.log(JSON.stringify({ intact, growth: k.memory().heapBytes - before }));`);
+  assert.deepEqual(found, { intact: true, growth: 0 });
+});
+
 test('the second binary is read only when asked for; without it there is one thread', async (t) => {
   const copy = damagedCopy(t, (folder) => rmSync(path.join(folder, 'kernlet-threads.wasm')));
   assert.deepEqual(await hashOfResults(1, copy), single);
