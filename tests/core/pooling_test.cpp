@@ -88,6 +88,15 @@ TEST(AdaptiveMaxPool2d, ManySmallPlanes) {
   EXPECT_TRUE(pools(random, {3, 171, 14, 14}, 2));
 }
 
+// WebAssembly takes these several at a time too, up to a side of 80.
+TEST(AdaptiveMaxPool2d, ManyMiddlingPlanes) {
+  Random random(13);
+  for (int64_t width = 33; width <= 82; ++width) {
+    const Shape shape{random.integer(8, 19), random.integer(1, 82), width};
+    ASSERT_TRUE(pools(random, shape, {random.integer(1, 34), random.integer(2, width / 5)}));
+  }
+}
+
 TEST(AdaptiveMaxPool2d, WholeRatios) {
   Random random(3);
   for (int64_t width = 1; width <= 70; ++width) {

@@ -65,6 +65,7 @@ struct NarrowWindows {
   static constexpr int kMostColumns = 2048;
 
   const float* planes[kMostRows];
+  /// Each ends just after its last tap.
   CellRange rows[kMostRows];
   int row_count;
   /// Counted from `first_column`.

@@ -16,48 +16,54 @@ struct InputRows {
   const float* first;
   const float* last;
   ptrdiff_t step;
-  ptrdiff_t first_cell;
+  /// The index of the first vector's cells.
+  Ints cells;
   /// How far on the next output row's are.
   ptrdiff_t ahead;
 };
 
-/// Pools `Vectors` vectors from `column` on into `target`. What it reads is added to `sum`.
+/// Pools `Vectors` vectors from `column` on into `target`. What it reads is added to `sums`.
 template <bool Indexed, int Vectors, class Load>
-KERNLET_INLINE void pool_down(const InputRows& rows, ptrdiff_t column, float* target, Floats& sum, const Load& read) {
+KERNLET_INLINE void pool_down(const InputRows& rows, ptrdiff_t column, float* target, Floats (&sums)[2],
+                              const Load& read) {
   const float* source = rows.first + column;
   const float* const last = rows.last + column;
   Floats best[Vectors];
-  Ints steps[Vectors];
   Floats total;
+  const auto take = [&](int i) __attribute__((always_inline)) {
+    constexpr int kHalf = (Vectors + 1) / 2;
+    const Floats v = read(source + i * kLanes);
+    total = i % kHalf == 0 ? v : in_order(total + v);
+    if ((i + 1) % kHalf == 0) sums[i / kHalf] = in_order(sums[i / kHalf] + total);
+    return v;
+  };
+  // Of the first vector, for every one.
+  Ints cells = rows.cells + Ints(static_cast<std::int32_t>(column));
+  Ints where[Vectors];
   KERNLET_UNROLL
   for (int i = 0; i < Vectors; ++i) {
-    best[i] = read(source + i * kLanes);
-    steps[i] = Ints(0);
-    total = i == 0 ? best[i] : total + best[i];
+    best[i] = take(i);
+    where[i] = cells;
   }
-  sum += total;
-  Ints step(0);
   while (source != last) {
     source += rows.step;
-    step += Ints(static_cast<std::int32_t>(rows.step));
+    cells += Ints(static_cast<std::int32_t>(rows.step));
     KERNLET_UNROLL
     for (int i = 0; i < Vectors; ++i) {
       if (i % 2 == 0) prefetch(source + i * kLanes, rows.ahead);
-      const Floats v = read(source + i * kLanes);
-      if constexpr (Indexed) steps[i] = in_order(advance(steps[i], v > best[i], step));
+      const Floats v = take(i);
+      if constexpr (Indexed) where[i] = in_order(advance(where[i], v > best[i], cells));
       best[i] = in_order(keep_max(best[i], v));
-      total = i == 0 ? v : in_order(total + v);
     }
-    sum += total;
   }
-  Ints cells = lane_numbers() + Ints(static_cast<std::int32_t>(rows.first_cell + column));
   target += column * kScratchPerColumn<Indexed>;
+  Ints further(0);
   KERNLET_UNROLL
   for (int i = 0; i < Vectors; ++i, target += kLanes * kScratchPerColumn<Indexed>) {
     store(target, best[i]);
     if constexpr (Indexed) {
-      store(target + kSquare, from_bits(steps[i] + cells));
-      cells += int_constant<kLanes>();
+      store(target + kSquare, from_bits(where[i] + further));
+      further += int_constant<kLanes>();
     }
   }
 }
@@ -70,26 +76,26 @@ bool pool_row_down(const NarrowWindows& job, int row, float* target) {
   const ptrdiff_t span = job.span;
   const CellRange down = job.rows[row];
   const ptrdiff_t first_cell = down.begin * job.width + job.first_column;
-  const ptrdiff_t more_rows =
-      job.row_step == 1 ? down.end - 1 - down.begin : (down.end - 1 - down.begin) / job.row_step;
   const ptrdiff_t step = job.width * job.row_step;
   const float* const first = job.planes[row] + first_cell;
-  const InputRows rows{first, first + more_rows * step, step, first_cell, (down.end - down.begin) * job.width};
+  const InputRows rows{first, first + (down.end - 1 - down.begin) * job.width, step,
+                       lane_numbers() + Ints(static_cast<std::int32_t>(first_cell)),
+                       (down.end - down.begin) * job.width};
   // The last vector runs on into the next row, but must not run out of the tensor.
   const ptrdiff_t readable = job.input_end - rows.last;
-  Floats sum(0.0F);
+  Floats sums[] = {Floats(0.0F), Floats(0.0F)};
   ptrdiff_t column = 0;
   for (; column + kVectors * kLanes <= span; column += kVectors * kLanes)
-    pool_down<Indexed, kVectors>(rows, column, target, sum, whole);
+    pool_down<Indexed, kVectors>(rows, column, target, sums, whole);
   if (kVectors > 4 && column + 4 * kLanes <= span) {
-    pool_down<Indexed, 4>(rows, column, target, sum, whole);
+    pool_down<Indexed, 4>(rows, column, target, sums, whole);
     column += 4 * kLanes;
   }
   for (; column < span && column + kLanes <= readable; column += kLanes)
-    pool_down<Indexed, 1>(rows, column, target, sum, whole);
+    pool_down<Indexed, 1>(rows, column, target, sums, whole);
   if (column < span)
-    pool_down<Indexed, 1>(rows, column, target, sum, [&](const float* s) { return load_first(s, span - column); });
-  return has_nan(sum);
+    pool_down<Indexed, 1>(rows, column, target, sums, [&](const float* s) { return load_first(s, span - column); });
+  return has_nan(sums[0] + sums[1]);
 }
 
 /// Leaves each column's maxima in a vector, followed by one of any indices. Returns whether a maximum is -0.

@@ -3,27 +3,33 @@
 namespace kernlet::kernels::KERNLET_TARGET {
 namespace {
 
-/// Takes two vectors from each of four planes into that plane's `best`, and into `sum`.
-template <class Read>
+/// Takes `Count` vectors from each of four planes into that plane's `best`, and into `sum`.
+template <int Count, class Read>
 KERNLET_INLINE void take(const Read& read, Floats (&best)[4], Floats& sum) {
   Floats sums[4];
   KERNLET_UNROLL
   for (int i = 0; i < 4; ++i) {
-    const auto [a, b] = read(i);
-    sums[i] = a + b;
-    best[i] = keep_max(best[i], keep_max(a, b));
+    Floats maximum = sums[i] = read(i, 0);
+    KERNLET_UNROLL
+    for (int v = 1; v < Count; ++v) {
+      const Floats values = read(i, v);
+      sums[i] += values;
+      maximum = keep_max(maximum, values);
+    }
+    best[i] = keep_max(best[i], maximum);
   }
   sum += (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 /// The same with bits compared as integers.
-template <class Read>
+template <int Count, class Read>
 KERNLET_INLINE void take(const Read& read, Floats (&best)[4], Unsigneds& greatest) {
   KERNLET_UNROLL
   for (int i = 0; i < 4; ++i) {
-    const auto [a, b] = read(i);
-    const Floats both[] = {a, b};
-    take_as_integers(both, best[i], greatest);
+    Floats values[Count];
+    KERNLET_UNROLL
+    for (int v = 0; v < Count; ++v) values[v] = read(i, v);
+    take_as_integers(values, best[i], greatest);
   }
 }
 
@@ -38,14 +44,20 @@ KERNLET_INLINE Floats pool_window(const float* corner, ptrdiff_t plane, ptrdiff_
   Floats best[4];
   KERNLET_UNROLL
   for (int i = 0; i < 4; ++i) best[i] = constant<-__builtin_inff()>();
-  // Two quads abreast, which overlap where the window has no room for both.
-  for (ptrdiff_t column = 0; column < columns; column += 8) {
-    const ptrdiff_t left = lesser(column, columns - 4);
-    const ptrdiff_t right = lesser(column + 4, columns - 4) - left;
+  // Quads side by side from `left` on. The last overlaps the one before it where the window has no room.
+  const auto take_quads = [&]<int Count>(ptrdiff_t left) __attribute__((always_inline)) {
+    const ptrdiff_t last = lesser<ptrdiff_t>(4 * (Count - 1), columns - 4 - left);
     const float* cell = corner + left;
     for (const float* const end = cell + rows * width; cell != end; cell += width) {
-      take([&](int i) { return FloatsPair{quads(cell, i), quads(cell + right, i)}; }, best, check);
+      take<Count>([&](int i, int v) { return quads(cell + (v + 1 < Count ? 4 * v : last), i); }, best, check);
     }
+  };
+  for (ptrdiff_t column = 0; column < columns; column += 8) {
+    if (columns - column > 8 && columns - column <= 12) {
+      take_quads.template operator()<3>(column);
+      break;
+    }
+    take_quads.template operator()<2>(column);
   }
   sum += xsimd::bitwise_cast<float>(check);
   transpose_quads(best);

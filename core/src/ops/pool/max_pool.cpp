@@ -18,6 +18,13 @@ using kernels::SmallPlanes;
 constexpr std::int64_t kWideWindow = 32;
 /// Up to this side, a row is too short to pay for its transposition.
 constexpr std::int64_t kSmallSide = 32;
+/// In WebAssembly, which cannot prefetch, a longer one is too if its windows are of a fair width.
+#ifdef __EMSCRIPTEN__
+constexpr std::int64_t kSmallSideOfFairWindows = 80;
+#else
+constexpr std::int64_t kSmallSideOfFairWindows = kSmallSide;
+#endif
+constexpr std::int64_t kFairWindow = 6;
 
 template <class T>
 void pool_plainly(const Job<T>& job) {
@@ -61,9 +68,10 @@ void pool_wide_windows(const Job<float>& job) {
 }
 
 bool suits_small_planes(const Job<float>& job) {
-  const auto is_small = [](const geometry::PoolAxis& axis) {
+  const std::int64_t longest = job.columns.narrowest() >= kFairWindow ? kSmallSideOfFairWindows : kSmallSide;
+  const auto is_small = [&](const geometry::PoolAxis& axis) {
     // Windows that overlap by more than a cell share work in the general kernel.
-    return axis.dilation == 1 && axis.kernel <= axis.stride + 1 && std::max(axis.input, axis.output) <= kSmallSide;
+    return axis.dilation == 1 && axis.kernel <= axis.stride + 1 && axis.input <= longest && axis.output <= kSmallSide;
   };
   return job.indices == nullptr && job.planes >= SmallPlanes::kFewestPlanes && is_small(job.rows) &&
          is_small(job.columns) && job.columns.narrowest() >= SmallPlanes::kNarrowestWindow;

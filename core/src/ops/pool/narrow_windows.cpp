@@ -1,3 +1,5 @@
+#include <array>
+
 #include "ops/pool/job.h"
 #include "runtime/buffer.h"
 #include "runtime/instruction_set.h"
@@ -19,6 +21,10 @@ bool pays_to_fetch(const Job<float>& job, std::int64_t span) {
          4 * job.rows.narrowest() * job.rows.output > 3 * job.rows.input;
 }
 
+kernels::CellRange up_to_last_tap(Window window) {
+  return range_of({window.begin, window.end - geometry::floor_mod(window.size() - 1, window.step)});
+}
+
 /// Pools the output columns from `first` on that have the given `windows`, which count from `input_column`.
 void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_column,
                 std::span<const kernels::CellRange> windows) {
@@ -26,6 +32,11 @@ void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_co
   const auto kernel = runtime::kernel_table().max_pool->narrow;
   const std::int64_t span = windows.back().end;
   const double cost = kRows * job.row_cost() * static_cast<double>(span) / static_cast<double>(job.columns.input);
+  // Finding a window takes divisions, which would show beside a short row.
+  constexpr std::int64_t kTabledRows = 32;
+  std::array<kernels::CellRange, kTabledRows> first_rows;
+  for (std::int64_t y = 0; y < std::min(job.rows.output, kTabledRows); ++y)
+    first_rows[y] = up_to_last_tap(job.rows.window(y));
   runtime::parallel_workers(ceil_div(job.output_rows(), kRows), cost, [&](runtime::Ranges& ranges) {
     const runtime::Buffer<float> scratch(2 * kRows * (span + kRows));
     NarrowWindows strip{};
@@ -47,7 +58,7 @@ void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_co
         strip.row_count = static_cast<int>(std::min(kRows, job.output_rows() - row));
         for (int i = 0; i < strip.row_count; ++i) {
           strip.planes[i] = plane;
-          strip.rows[i] = range_of(job.rows.window(y));
+          strip.rows[i] = y < kTabledRows ? first_rows[y] : up_to_last_tap(job.rows.window(y));
           if (++y == job.rows.output) {
             y = 0;
             plane += job.input_plane();
