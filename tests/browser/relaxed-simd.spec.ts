@@ -27,6 +27,62 @@ for (const [threads, origin] of [
   });
 }
 
+test('every number of rows, runs and taps in a block gives the exact sums', async ({ page }) => {
+  await page.goto(plainOrigin);
+  const wrong = await page.evaluate(async () => {
+    const { init, convTranspose2d } = await import('kernlet');
+    await init();
+    const wholes = (...shape) => {
+      const length = shape.reduce((count, size) => count * size);
+      return { data: Float32Array.from({ length }, (_, at) => ((at * at + length) % 17) - 8), shape };
+    };
+    const isRight = (inputs, outputs, height) => {
+      // Rows narrower than a run keep few channels away from the depthwise loop.
+      const cells = 7 * height;
+      const [input, weight, bias] = [wholes(1, inputs, height, 7), wholes(inputs, outputs, 1, 1), wholes(outputs)];
+      return convTranspose2d(input, weight, { bias }).data.every((got, at) => {
+        const [output, cell] = [Math.floor(at / cells), at % cells];
+        let sum = bias.data[output];
+        for (let i = 0; i < inputs; i++) sum += input.data[i * cells + cell] * weight.data[i * outputs + output];
+        return got === sum;
+      });
+    };
+    const found = [];
+    for (const inputs of [1, 4, 7, 301]) {
+      for (let outputs = 1; outputs <= 9; outputs++) {
+        for (let height = 1; height <= 16; height++) {
+          if (!isRight(inputs, outputs, height)) found.push([inputs, outputs, height]);
+        }
+      }
+    }
+    return found;
+  });
+  expect(wrong).toEqual([]);
+});
+
+// Threads cut a tile into bands, whose runs then fall to other loops.
+test('fused sums have the same bits on any number of threads', async ({ page }) => {
+  const resultsOn = async (count) => {
+    await page.goto(isolatedOrigin);
+    return page.evaluate(async (threads) => {
+      const { init, convTranspose2d } = await import('kernlet');
+      const chosen = await init({ threads });
+      const waves = (...shape) => {
+        const length = shape.reduce((product, size) => product * size);
+        return { data: Float32Array.from({ length }, (_, at) => Math.sin(at)), shape };
+      };
+      const digests = [];
+      for (const outputs of [1, 2, 3, 7, 32]) {
+        const { data } = convTranspose2d(waves(1, 200, 13, 8), waves(200, outputs, 4, 4), { stride: 2, padding: 1 });
+        digests.push(new Uint8Array(await crypto.subtle.digest('SHA-256', data as Float32Array<ArrayBuffer>)).join());
+      }
+      return { ...chosen, digests };
+    }, count);
+  };
+  const alone = await resultsOn(1);
+  for (const threads of [2, 3]) expect(await resultsOn(threads)).toEqual({ ...alone, threads });
+});
+
 test('a convolution, a sampling, a loss and a join put every loop of that module to use', async ({ page }) => {
   await page.goto(plainOrigin);
   const { offered, linked } = await page.evaluate(async () => {

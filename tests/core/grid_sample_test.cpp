@@ -95,6 +95,23 @@ TEST(GridSample, PointsManyReflectionsAway) {
   }
 }
 
+// A vector's points lie so close that its patches are all whole, or meet the same fold.
+TEST(GridSample, BicubicCreepsAcrossEveryFold) {
+  Random random(27);
+  std::vector<float> points;
+  for (int step = -2048; step < 2048; ++step) {
+    const float along = static_cast<float>(step) / 256;
+    points.insert(points.end(), {along, along * -0.75F});
+  }
+  for (const int64_t side : {4, 5, 8, 17}) {
+    for (const bool aligns : {false, true}) {
+      const auto options = F::GridSampleFuncOptions().mode(kBicubic).padding_mode(kReflection).align_corners(aligns);
+      const Tensor input = random.reals({1, 4, side + 4, side}, -1, 1);
+      ASSERT_TRUE(agrees(grid_call(input, tensor(points, {1, 1, 4096, 2}), options))) << side;
+    }
+  }
+}
+
 // So far out, the reflection's remainder is right only if its product is not rounded.
 TEST(GridSample, PointsMillionsOfReflectionsAway) {
   Random random(15);

@@ -49,7 +49,8 @@ template <class Step, class... Operands>
 KERNLET_INLINE auto in_step(const Step& step, const Operands&... operands) {
   if constexpr (SomeAbreast<Operands...>) {
     // In order, or Clang would finish one vector's formula before it starts the next.
-    return abreast_of([&](int place) __attribute__((always_inline)) { return in_order(step(at_place(operands, place)...)); });
+    return abreast_of([&](int place)
+                          __attribute__((always_inline)) { return in_order(step(at_place(operands, place)...)); });
   } else {
     return step(operands...);
   }

@@ -70,8 +70,8 @@ KERNLET_INLINE Values log_of_normal(Values x, Extra... extra) {
   const auto exponent = (bits_of(x) - bits_of(constant<0.70710678F>())) >> 23;
   const Values f = from_bits(bits_of(x) - (exponent << 23)) - constant<1.0F>();
   const Values n = to_float((exponent + ... + extra));
-  const Values series = long_polynomial<0.087348409F, -0.143075258F, 0.149179757F, -0.165705085F, 0.199620724F, -0.250017554F,
-                                   0.333339512F, -0.499999911F>(f);
+  const Values series = long_polynomial<0.087348409F, -0.143075258F, 0.149179757F, -0.165705085F, 0.199620724F,
+                                        -0.250017554F, 0.333339512F, -0.499999911F>(f);
   const auto add_terms = [](Floats rest, Floats v) { return multiply_add(rest, v * v, v); };
   return multiply_add(n, constant<0.69314718F>(), in_step(add_terms, series, f));
 }

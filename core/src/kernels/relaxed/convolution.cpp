@@ -155,8 +155,8 @@ KERNLET_INLINE void multiply_runs(const ConvProduct& job, const ConvBlock& block
 }
 
 [[clang::export_name("block3"), gnu::flatten]] void multiply_four_rows(const ConvProduct& job, const ConvBlock& block,
-                                                         const float* weights, const std::int32_t* runs,
-                                                         ptrdiff_t count) {
+                                                                       const float* weights, const std::int32_t* runs,
+                                                                       ptrdiff_t count) {
   if (count == 1) {
     multiply_runs<4, 1>(job, block, weights, runs);
   } else {
