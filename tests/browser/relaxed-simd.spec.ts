@@ -27,38 +27,41 @@ for (const [threads, origin] of [
   });
 }
 
-test('every number of rows, runs and taps in a block gives the exact sums', async ({ page }) => {
-  await page.goto(plainOrigin);
-  const wrong = await page.evaluate(async () => {
-    const { init, convTranspose2d } = await import('kernlet');
-    await init();
-    const wholes = (...shape) => {
-      const length = shape.reduce((count, size) => count * size);
-      return { data: Float32Array.from({ length }, (_, at) => ((at * at + length) % 17) - 8), shape };
-    };
-    const isRight = (inputs, outputs, height) => {
-      // Rows narrower than a run keep few channels away from the depthwise loop.
-      const cells = 7 * height;
-      const [input, weight, bias] = [wholes(1, inputs, height, 7), wholes(inputs, outputs, 1, 1), wholes(outputs)];
-      return convTranspose2d(input, weight, { bias }).data.every((got, at) => {
-        const [output, cell] = [Math.floor(at / cells), at % cells];
-        let sum = bias.data[output];
-        for (let i = 0; i < inputs; i++) sum += input.data[i * cells + cell] * weight.data[i * outputs + output];
-        return got === sum;
-      });
-    };
-    const found = [];
-    for (const inputs of [1, 4, 7, 301]) {
-      for (let outputs = 1; outputs <= 9; outputs++) {
-        for (let height = 1; height <= 16; height++) {
-          if (!isRight(inputs, outputs, height)) found.push([inputs, outputs, height]);
+for (const loops of ['usual', 'lean']) {
+  test(`every number of rows, runs and taps gives the exact sums in the ${loops} loops`, async ({ page }) => {
+    if (loops === 'lean') await page.addInitScript('delete globalThis.Float16Array');
+    await page.goto(plainOrigin);
+    const wrong = await page.evaluate(async () => {
+      const { init, convTranspose2d } = await import('kernlet');
+      await init();
+      const wholes = (...shape) => {
+        const length = shape.reduce((count, size) => count * size);
+        return { data: Float32Array.from({ length }, (_, at) => ((at * at + length) % 17) - 8), shape };
+      };
+      const isRight = (inputs, outputs, height) => {
+        // Rows narrower than a run keep few channels away from the depthwise loop.
+        const cells = 7 * height;
+        const [input, weight, bias] = [wholes(1, inputs, height, 7), wholes(inputs, outputs, 1, 1), wholes(outputs)];
+        return convTranspose2d(input, weight, { bias }).data.every((got, at) => {
+          const [output, cell] = [Math.floor(at / cells), at % cells];
+          let sum = bias.data[output];
+          for (let i = 0; i < inputs; i++) sum += input.data[i * cells + cell] * weight.data[i * outputs + output];
+          return got === sum;
+        });
+      };
+      const found = [];
+      for (const inputs of [1, 4, 7, 301]) {
+        for (let outputs = 1; outputs <= 9; outputs++) {
+          for (let height = 1; height <= 16; height++) {
+            if (!isRight(inputs, outputs, height)) found.push([inputs, outputs, height]);
+          }
         }
       }
-    }
-    return found;
+      return found;
+    });
+    expect(wrong).toEqual([]);
   });
-  expect(wrong).toEqual([]);
-});
+}
 
 // Threads cut a tile into bands, whose runs then fall to other loops.
 test('fused sums have the same bits on any number of threads', async ({ page }) => {

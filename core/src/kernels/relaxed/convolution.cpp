@@ -1,7 +1,8 @@
 // Part of the module that runtime/relaxed_simd.h describes.
 //
 // With fewer than twelve sums the multipliers wait for their own results, and V8 has fifteen registers. The other three
-// hold two rows' weights and one input, or a run's two inputs and one weight.
+// hold two rows' weights and one input, or a run's two inputs and one weight. The lean loops have at most eight sums,
+// and take the runs that are left over. All give the same bits.
 #include "kernels/convolution_shared.h"
 
 namespace kernlet::kernels::KERNLET_TARGET {
@@ -126,6 +127,23 @@ KERNLET_INLINE void multiply_runs(const ConvProduct& job, const ConvBlock& block
   sums.write();
 }
 
+template <int Rows>
+KERNLET_INLINE void multiply_each_run(const ConvProduct& job, const ConvBlock& block, const float* weights,
+                                      const std::int32_t* runs, ptrdiff_t count) {
+  for (; count > 0; --count, ++runs) multiply_runs<Rows, 1>(job, block, weights, runs);
+}
+
+/// Returns how many runs it took, a multiple of three.
+[[gnu::flatten, gnu::noinline]] ptrdiff_t multiply_pairs_of_rows(const ConvProduct& job, const ConvBlock& block,
+                                                                 const float* weights, const std::int32_t* runs,
+                                                                 ptrdiff_t count) {
+  ptrdiff_t run = 0;
+  for (; run + 3 <= count; run += 3) {
+    for (int first = 0; first < block.rows; first += 2) multiply_runs<2, 3>(job, block, weights, runs + run, first);
+  }
+  return run;
+}
+
 }  // namespace
 
 [[clang::export_name("block0"), gnu::flatten]] void multiply_one_row(const ConvProduct& job, const ConvBlock& block,
@@ -135,33 +153,41 @@ KERNLET_INLINE void multiply_runs(const ConvProduct& job, const ConvBlock& block
   for (; count > 0; --count, ++runs) multiply_runs<1, 1>(job, block, weights, runs);
 }
 
-[[clang::export_name("block1"), gnu::flatten, gnu::noinline]] void multiply_pairs_of_rows(
+[[clang::export_name("block1_lean"), gnu::flatten, gnu::noinline]] void multiply_two_rows_leanly(
     const ConvProduct& job, const ConvBlock& block, const float* weights, const std::int32_t* runs, ptrdiff_t count) {
-  const std::int32_t* const end = runs + count;
-  for (int first = 0; first < block.rows; first += 2) {
-    const std::int32_t* run = runs;
-    // Of four, two and two are quicker than three and one.
-    for (; end - run >= 3 && end - run != 4; run += 3) multiply_runs<2, 3>(job, block, weights, run, first);
-    for (; end - run >= 2; run += 2) multiply_runs<2, 2>(job, block, weights, run, first);
-    if (run != end) multiply_runs<2, 1>(job, block, weights, run, first);
-  }
+  for (; count >= 2; count -= 2, runs += 2) multiply_runs<2, 2>(job, block, weights, runs);
+  if (count > 0) multiply_runs<2, 1>(job, block, weights, runs);
+}
+
+[[clang::export_name("block2_lean"), gnu::flatten, gnu::noinline]] void multiply_three_rows_leanly(
+    const ConvProduct& job, const ConvBlock& block, const float* weights, const std::int32_t* runs, ptrdiff_t count) {
+  multiply_each_run<3>(job, block, weights, runs, count);
+}
+
+[[clang::export_name("block3_lean"), gnu::flatten, gnu::noinline]] void multiply_four_rows_leanly(
+    const ConvProduct& job, const ConvBlock& block, const float* weights, const std::int32_t* runs, ptrdiff_t count) {
+  multiply_each_run<4>(job, block, weights, runs, count);
+}
+
+[[clang::export_name("block1")]] void multiply_two_rows(const ConvProduct& job, const ConvBlock& block,
+                                                        const float* weights, const std::int32_t* runs,
+                                                        ptrdiff_t count) {
+  const ptrdiff_t done = multiply_pairs_of_rows(job, block, weights, runs, count);
+  if (done < count) multiply_two_rows_leanly(job, block, weights, runs + done, count - done);
 }
 
 [[clang::export_name("block2"), gnu::flatten]] void multiply_three_rows(const ConvProduct& job, const ConvBlock& block,
                                                                         const float* weights, const std::int32_t* runs,
                                                                         ptrdiff_t count) {
   for (; count >= 2; count -= 2, runs += 2) multiply_runs<3, 2>(job, block, weights, runs);
-  if (count > 0) multiply_runs<3, 1>(job, block, weights, runs);
+  if (count > 0) multiply_three_rows_leanly(job, block, weights, runs, count);
 }
 
-[[clang::export_name("block3"), gnu::flatten]] void multiply_four_rows(const ConvProduct& job, const ConvBlock& block,
-                                                                       const float* weights, const std::int32_t* runs,
-                                                                       ptrdiff_t count) {
-  if (count == 1) {
-    multiply_runs<4, 1>(job, block, weights, runs);
-  } else {
-    multiply_pairs_of_rows(job, block, weights, runs, count);
-  }
+[[clang::export_name("block3")]] void multiply_four_rows(const ConvProduct& job, const ConvBlock& block,
+                                                         const float* weights, const std::int32_t* runs,
+                                                         ptrdiff_t count) {
+  const ptrdiff_t done = multiply_pairs_of_rows(job, block, weights, runs, count);
+  if (done < count) multiply_four_rows_leanly(job, block, weights, runs + done, count - done);
 }
 
 }  // namespace kernlet::kernels::KERNLET_TARGET

@@ -19,10 +19,12 @@ EM_JS(void, kernlet_link_relaxed, (const unsigned char* bytes, unsigned size, co
   const known = { "memory": wasmMemory, "__indirect_function_table": wasmTable, "__memory_base": 0, "__table_base": 0 };
   // With threads it also imports functions for thread-local data, of which it has none.
   const env = new Proxy(known, { get: (_, name) => known[name] ?? abort });
+  // Older V8, as in Node 22, does all a loop's loads before its arithmetic. Those with Float16Array keep our order.
+  const wantsLean = !globalThis.Float16Array;
   try {
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { "env": env });
     new Uint32Array(wasmMemory.buffer, functions, count).forEach((pointer, index) => {
-      const faster = exports[prefix + index];
+      const faster = (wantsLean && exports[prefix + index + "_lean"]) || exports[prefix + index];
       if (faster) wasmTable.set(pointer, faster);
     });
   } catch (error) {
