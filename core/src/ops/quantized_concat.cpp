@@ -137,12 +137,12 @@ Quantized quantized_concat(std::int64_t concat_dim, const std::vector<Tensor>& v
                            const std::vector<float>& input_mins, const std::vector<float>& input_maxes) {
   constexpr Call kCall("quantized_concat");
   auto [shape, range] = ops::check_quantized_concat(kCall, concat_dim, values, input_mins, input_maxes);
-  const Tensor output = kCall.empty(std::move(shape), values.front().dtype());
+  Tensor output = kCall.empty(std::move(shape), values.front().dtype());
   if (output.numel() > 0) {
     (output.dtype() == kUInt8 ? concatenate<std::uint8_t> : concatenate<std::int32_t>)(concat_dim, values, input_mins,
                                                                                        input_maxes, range, output);
   }
-  return {output, range.min, range.max};
+  return {std::move(output), range.min, range.max};
 }
 
 }  // namespace kernlet

@@ -60,7 +60,7 @@ export function threadScaling(
     },
     targets: [
       ...every('Threads on compute-bound workloads, median round', figures(computeBound, speedUp), { min: 1.7 }),
-      ...every('Threads make no call slower, within noise, median round', figures(rows, speedUp), { min: 0.9 }),
+      ...every('Threads make no call slower, within noise, median round', figures(rows, speedUp), { min: 0.95 }),
     ],
   };
 }

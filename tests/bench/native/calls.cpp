@@ -19,6 +19,13 @@ struct Request {
   Tensor incoming;
 };
 
+/// A list in braces would copy it, and the copy's atomic count would show beside a tiny call.
+Tensors only(Tensor result) {
+  Tensors list;
+  list.push_back(std::move(result));
+  return list;
+}
+
 /// The values that peers/torch_contestant.py gives it.
 Tensor incoming_gradient(const Shape& shape) {
   Tensor gradient = empty(shape);
@@ -56,14 +63,14 @@ Call convolution(const Workload& given, const Request& request) {
   }
   if (!request.module) {
     const auto call = request.naive ? reference::conv_transpose2d : F::conv_transpose2d;
-    return [=] { return Tensors{call(inputs[0], inputs[1], options)}; };
+    return [=] { return only(call(inputs[0], inputs[1], options)); };
   }
   const Shape& weight = inputs[1].sizes();
   const nn::ConvTranspose2dOptions sizes(weight[0], weight[1] * options.groups(), {weight[2], weight[3]});
   nn::ConvTranspose2d layer(with_geometry(sizes, given));
   layer.set_weight(inputs[1]);
   layer.set_bias(bias);
-  return [=] { return Tensors{layer(inputs[0])}; };
+  return [=] { return only(layer(inputs[0])); };
 }
 
 Call sampling(const Workload& given, const Request& request) {
@@ -80,7 +87,7 @@ Call sampling(const Workload& given, const Request& request) {
     };
   }
   const auto call = request.naive ? reference::grid_sample : F::grid_sample;
-  return [=] { return Tensors{call(inputs[0], inputs[1], options)}; };
+  return [=] { return only(call(inputs[0], inputs[1], options)); };
 }
 
 Call pooling(const Workload& given, const Request& request, bool with_indices) {
@@ -92,7 +99,7 @@ Call pooling(const Workload& given, const Request& request, bool with_indices) {
   }
   if (!with_indices) {
     const auto call = request.naive ? reference::adaptive_max_pool2d : F::adaptive_max_pool2d;
-    return [=] { return Tensors{call(inputs[0], options)}; };
+    return [=] { return only(call(inputs[0], options)); };
   }
   const auto call = request.naive ? reference::adaptive_max_pool2d_with_indices : F::adaptive_max_pool2d_with_indices;
   return [=] {
@@ -114,7 +121,7 @@ Call loss(const Workload& given, const Request& request) {
     };
   }
   const auto call = request.naive ? reference::poisson_nll_loss : F::poisson_nll_loss;
-  return [=] { return Tensors{call(inputs[0], inputs[1], options)}; };
+  return [=] { return only(call(inputs[0], inputs[1], options)); };
 }
 
 Call concat(const Workload& workload, const Request& request) {
@@ -122,7 +129,7 @@ Call concat(const Workload& workload, const Request& request) {
   const std::vector<float> mins = workload.at("mins");
   const std::vector<float> maxes = workload.at("maxes");
   const auto call = request.naive ? reference::quantized_concat : quantized_concat;
-  return [=] { return Tensors{call(axis, request.inputs, mins, maxes).output}; };
+  return [=] { return only(call(axis, request.inputs, mins, maxes).output); };
 }
 
 Call call_of(const Workload& workload, const Request& request) {
