@@ -258,6 +258,21 @@ TEST(GridSample, NearestBesideATieFollowsTheFusedKernel) {
   }
 }
 
+// The product is just above 128 and the pixel just below, where floats are finer. The values are PyTorch's.
+TEST(GridSample, ReflectionsOfASmallImageFollowTheFusedKernel) {
+  const Tensor row = tensor({1.F, -1.F, 1.F, -1.F, 1.F, -1.F, 1.F}, {1, 1, 1, 7}), grid = zeros({1, 1, 8, 2});
+  grid.data<float>()[0] = 35.58F;
+  for (const std::string_view name : runtime::supported_instruction_sets()) {
+    runtime::use_instruction_set(name);
+    const auto sampled = [&](Interpolation mode) {
+      return F::grid_sample(row, grid, F::GridSampleFuncOptions().mode(mode).padding_mode(kReflection))
+          .data<float>()[0];
+    };
+    EXPECT_NEAR(sampled(kBicubic), 0.0899111032, 1e-6) << name;
+    EXPECT_NEAR(sampled(kBilinear), 0.0599975586, 1e-6) << name;
+  }
+}
+
 TEST(GridSample, NearestAtTheFloatsAroundEveryTie) {
   Random random(13);
   for (int64_t size = 2; size <= 260; ++size) {

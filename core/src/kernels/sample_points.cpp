@@ -28,8 +28,10 @@ bool Points::locate(const SampleBlock& block, Rounding rounding) {
     // than the product, just below a power of two. Of those, only 0.5 has two nearest pixels at stake.
     const bool only_at_half = rounding == Rounding::kSameNearest && !reflects;
     const Floats half = constant<0.5F>();
-    // Far out a float's last bit is much of a pixel, which a reflection brings back into the image.
-    const Floats limit(rounding == Rounding::kLoose ? 0x1p12F : -1.0F);
+    // Far out a float's last bit is coarser than anywhere in the image, where a reflection brings it back.
+    const std::int32_t far_out =
+        lesser(2 * (block.sizes[0] < block.sizes[1] ? block.sizes[1] : block.sizes[0]), 1 << 12);
+    const Floats limit(rounding == Rounding::kLoose ? static_cast<float>(far_out) : -1.0F);
     locate_in_image(block, [&](Floats x, Floats y) {
       return xsimd::any(only_at_half ? (x == half) | (y == half) : (xsimd::abs(x) > limit) | (xsimd::abs(y) > limit));
     });
