@@ -3,18 +3,20 @@
 namespace kernlet::kernels::KERNLET_TARGET {
 namespace {
 
-/// Takes `Count` vectors from each of four planes into that plane's `best`, and into `sum`.
+/// Takes two or three vectors from each of four planes into that plane's `best`, and into `sum`.
 template <int Count, class Read>
 KERNLET_INLINE void take(const Read& read, Floats (&best)[4], Floats& sum) {
   Floats sums[4];
   KERNLET_UNROLL
   for (int i = 0; i < 4; ++i) {
-    Floats maximum = sums[i] = read(i, 0);
-    KERNLET_UNROLL
-    for (int v = 1; v < Count; ++v) {
-      const Floats values = read(i, v);
-      sums[i] += values;
-      maximum = keep_max(maximum, values);
+    const Floats first = read(i, 0);
+    const Floats second = read(i, 1);
+    sums[i] = first + second;
+    Floats maximum = keep_max(first, second);
+    if constexpr (Count == 3) {
+      const Floats third = read(i, 2);
+      sums[i] += third;
+      maximum = keep_max(maximum, third);
     }
     best[i] = keep_max(best[i], maximum);
   }
