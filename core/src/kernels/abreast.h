@@ -7,6 +7,7 @@
 namespace kernlet::kernels::KERNLET_TARGET {
 
 #ifdef KERNLET_TARGET_SIMD128
+/// Even. V8 spills too much with eight.
 inline constexpr int kAbreast = 6;
 #else
 inline constexpr int kAbreast = 4;

@@ -8,7 +8,7 @@ namespace kernlet::runtime {
 void link_relaxed_simd(const char* name, const void* functions, unsigned count);
 
 /// If the engine has relaxed SIMD, this thread's calls through `Functions[i]` go to that module from now on, where it
-/// exports `name` followed by i. Engines that would run out of registers in that get any with "_lean" after it.
+/// exports `name` followed by i. Older V8 runs out of registers sooner, and prefers an export that ends in "_lean".
 template <const auto& Functions>
 [[gnu::always_inline]] inline void prefer_relaxed_simd([[maybe_unused]] const char* name) {
 #ifdef __wasm__
