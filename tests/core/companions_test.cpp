@@ -103,6 +103,15 @@ TEST(Companions, PaddedPoolingOfManySmallPlanes) {
   }
 }
 
+AssertionResult pools_as_float64_does(const Tensor& x, const F::MaxPool2dFuncOptions& options) {
+  const auto [values, indices] = F::max_pool2d_with_indices(x.to(kFloat64), options);
+  const Tensors want{values.to(kFloat32), values.to(kFloat32), indices};
+  return on_every_instruction_set([&] {
+    const auto [got, where] = F::max_pool2d_with_indices(x, options);
+    return all_identical({F::max_pool2d(x, options), got, where}, want);
+  });
+}
+
 TEST(Companions, PoolingOfSmallKernels) {
   Random random(14);
   for (int round = 0; round < 300; ++round) {
@@ -115,12 +124,22 @@ TEST(Companions, PoolingOfSmallKernels) {
                              .stride({random.integer(1, 5), random.pick({1, 2, 2, 3, 5})})
                              .padding({random.integer(0, kernel[0] / 2), random.integer(0, kernel[1] / 2)})
                              .ceil_mode(random.one_in(2));
-    const auto [values, indices] = F::max_pool2d_with_indices(x.to(kFloat64), options);
-    const auto check = [&, want = Tensors{values.to(kFloat32), values.to(kFloat32), indices}] {
-      const auto [got, where] = F::max_pool2d_with_indices(x, options);
-      return all_identical({F::max_pool2d(x, options), got, where}, want);
-    };
-    ASSERT_TRUE(on_every_instruction_set(check)) << "in round " << round;
+    ASSERT_TRUE(pools_as_float64_does(x, options)) << "in round " << round;
+  }
+}
+
+// A stride of 2 or 3 has loops of its own for windows that share a cell, and 2 for those that tile an odd side too.
+TEST(Companions, PoolingOfTheUsualKernels) {
+  Random random(15);
+  for (const auto& [kernel, stride] : {std::pair{2, 2}, {3, 2}, {4, 3}}) {
+    for (int round = 0; round < 100; ++round) {
+      const Tensor ties = random.multiples({2, random.integer(4, 60), random.integer(15, 80)}, -2, 0, 1);
+      const Tensor x = random.sprinkle(ties, {-kInf, -0.0}, random.pick({1, 2, 40}));
+      if (random.one_in(4)) x.data<float>()[random.integer(0, x.numel() - 1)] = kNaN;
+      const auto options =
+          F::MaxPool2dFuncOptions(kernel).stride(stride).padding(random.pick({0, 0, 1})).ceil_mode(random.one_in(3));
+      ASSERT_TRUE(pools_as_float64_does(x, options)) << "kernel " << kernel << " in round " << round;
+    }
   }
 }
 

@@ -120,6 +120,7 @@ TEST(AdaptiveMaxPool2d, NearlyWholeSmallRatios) {
     }
   }
   EXPECT_TRUE(pools(random, {1, 223, 225}, 112));
+  for (const int64_t side : {37, 55, 57}) EXPECT_TRUE(pools(random, {1, 112, 112}, side));
 }
 
 TEST(AdaptiveMaxPool2d, WideWindowsOfAnyNumberOfPlanes) {

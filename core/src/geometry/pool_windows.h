@@ -48,9 +48,11 @@ struct PoolAxis {
   std::int64_t widest() const {
     return is_adaptive() ? ceil_div(input + output - std::gcd(input, output), output) : extent();
   }
-  bool halves() const {
-    return input == 2 * output && (is_adaptive() || (extent() == 2 && stride == 2 && padding == 0));
+  /// Window `i` is cells `2 i` and `2 i + 1`. An odd axis has a cell left over.
+  bool pairs_cells() const {
+    return is_adaptive() ? input == 2 * output : input / 2 == output && extent() == 2 && stride == 2 && padding == 0;
   }
+  bool halves() const { return input == 2 * output && pairs_cells(); }
 };
 
 /// The flat index of a window's maximum: in row-major order the first maximum, but the last NaN before any number.

@@ -7,6 +7,8 @@
 //   keep_max(best, v), keep_min(best, v)  `v` if it is strictly better, so ties and NaN keep `best`
 //   shuffle_quads<A, B, C, D>(x, y)       x[A], x[B], y[C], y[D] in each quad
 //   deinterleave(x, y)                    the even lanes of both, and the odd ones
+//   swap_middle_pairs(v)                  lanes 0, 1, 4, 5, 2, 3, 6, 7; with one quad, `v`
+//   zip_quads<Half>(x, y)                 a half of each quad of both, lane by lane: x[0], y[0], x[1], y[1] for 0
 //   load_quads(low, high)                 four floats from each; `high` is unused with one quad
 //   store_quad(target, v, quad)           the four floats of one quad
 //   load_two_pairs(base, offsets)         base[offsets[0]], the float after it, and the same for offsets[1];
@@ -31,6 +33,15 @@ KERNLET_INLINE FloatsPair deinterleave(Floats x, Floats y) {
   const Floats low = _mm256_permute2f128_ps(x, y, 0x20);
   const Floats high = _mm256_permute2f128_ps(x, y, 0x31);
   return {shuffle_quads<0, 2, 0, 2>(low, high), shuffle_quads<1, 3, 1, 3>(low, high)};
+}
+
+KERNLET_INLINE Floats swap_middle_pairs(Floats v) {
+  return _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(v), 0xd8));
+}
+
+template <int Half>
+KERNLET_INLINE Ints zip_quads(Ints x, Ints y) {
+  return Half == 0 ? _mm256_unpacklo_epi32(x, y) : _mm256_unpackhi_epi32(x, y);
 }
 
 KERNLET_INLINE Floats load_quads(const float* low, const float* high) { return _mm256_loadu2_m128(high, low); }
@@ -63,6 +74,13 @@ KERNLET_INLINE Floats shuffle_quads(Floats x, Floats y) {
 
 KERNLET_INLINE FloatsPair deinterleave(Floats x, Floats y) {
   return {shuffle_quads<0, 2, 0, 2>(x, y), shuffle_quads<1, 3, 1, 3>(x, y)};
+}
+
+KERNLET_INLINE Floats swap_middle_pairs(Floats v) { return v; }
+
+template <int Half>
+KERNLET_INLINE Ints zip_quads(Ints x, Ints y) {
+  return Half == 0 ? xsimd::zip_lo(x, y) : xsimd::zip_hi(x, y);
 }
 
 KERNLET_INLINE Floats load_quads(const float* low, const float* /*high*/) { return load(low); }
@@ -115,6 +133,8 @@ KERNLET_INLINE Bytes look_up(Bytes table, Bytes indices) {
 #endif
 #endif
 
+KERNLET_INLINE Ints swap_middle_pairs(Ints v) { return bits_of(swap_middle_pairs(from_bits(v))); }
+
 /// Stops g++ from keeping a loaded vector on the stack, to load it again for each use.
 KERNLET_INLINE Floats::register_type in_register(Floats::register_type values) {
 #ifdef __x86_64__
@@ -152,13 +172,7 @@ KERNLET_INLINE FloatsPair load_pairs(const float* base, const std::int32_t* offs
 
 /// source[0], source[2] and so on. Nothing past the last of them is read.
 KERNLET_INLINE Floats load_evens(const float* source) {
-  const Floats low = load(source);
-  const Floats high = load(source + kLanes - 1);
-#if defined(KERNLET_TARGET_AVX2)
-  return _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(shuffle_quads<0, 2, 1, 3>(low, high)), 0xd8));
-#else
-  return shuffle_quads<0, 2, 1, 3>(low, high);
-#endif
+  return swap_middle_pairs(shuffle_quads<0, 2, 1, 3>(load(source), load(source + kLanes - 1)));
 }
 
 /// Transposes the 4 x 4 matrix in each quad of four vectors.

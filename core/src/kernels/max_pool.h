@@ -38,6 +38,13 @@ struct CellRange {
   std::int32_t end;
 };
 
+/// Windows of `stride` + 1 cells, each of which begins on the last cell of the one before it. Most windows are such
+/// where an axis is about halved or divided by three.
+struct Chain {
+  std::int16_t stride;
+  std::int16_t windows;
+};
+
 /// Rows of windows in one plane, each of which lies within kSide columns.
 struct TinyWindows {
   static constexpr int kSide = 4;
@@ -56,6 +63,9 @@ struct TinyWindows {
   const std::int32_t* skipped;
   /// For each of those cells, then each output column: infinity if the window has it, and otherwise minus infinity.
   const float* limits;
+  /// For each output row and column, the chain that begins there.
+  const Chain* row_chains;
+  const Chain* column_chains;
 };
 
 /// A strip of windows in several consecutive output rows, which may be in different planes.

@@ -7,14 +7,25 @@
 // from infinities of both signs only costs time.
 namespace kernlet::kernels::KERNLET_TARGET {
 
+/// For lanes in the order of `swap_middle_pairs`.
+KERNLET_INLINE void store_swapped_indices(std::int64_t* target, Ints indices) {
+  store(target, xsimd::bitwise_cast<std::int64_t>(zip_quads<0>(indices, Ints(0))));
+  store(target + kLanes / 2, xsimd::bitwise_cast<std::int64_t>(zip_quads<1>(indices, Ints(0))));
+}
+
 KERNLET_INLINE void store_indices(std::int64_t* target, Ints indices) {
   store(target, xsimd::bitwise_cast<std::int64_t>(xsimd::zip_lo(indices, Ints(0))));
   store(target + kLanes / 2, xsimd::bitwise_cast<std::int64_t>(xsimd::zip_hi(indices, Ints(0))));
 }
 
-/// `next` where the mask holds, given that it is never below `index`. Cheaper than a select in WebAssembly.
+/// `next` where the mask holds, given that it is never below `index`.
 KERNLET_INLINE Ints advance(Ints index, Mask mask, Ints next) {
+#ifdef KERNLET_TARGET_SIMD128
+  // V8 makes three instructions of a select.
   return xsimd::max(index, next & bits_of(ones_where(mask)));
+#else
+  return bits_of(xsimd::select(mask, from_bits(next), from_bits(index)));
+#endif
 }
 
 #ifdef KERNLET_TARGET_SIMD128

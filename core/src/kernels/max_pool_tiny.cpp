@@ -1,87 +1,40 @@
-#include "kernels/max_pool_shared.h"
+#include "kernels/max_pool_tiny_spread.h"
 
-// Each lane is an output column. An input row is spread into a vector for each place in the windows.
 namespace kernlet::kernels::KERNLET_TARGET {
 namespace {
 
-constexpr int kSide = TinyWindows::kSide;
-/// Output rows are pooled down each vector of columns, this many at a time so that their inputs stay in the cache.
-constexpr ptrdiff_t kRowsAtOnce = 8;
+/// Output rows are pooled down each vector of columns, in bands so that their inputs stay in the cache.
+constexpr ptrdiff_t kBandRows = 8;
+/// In place of a stride, for a band whose rows of windows are not one chain.
+constexpr int kUnchained = 0;
+/// WebAssembly gains too little from a loop for each stride to pay for its download.
+#ifdef KERNLET_TARGET_SIMD128
+constexpr bool kUnrollsChains = false;
+#else
+constexpr bool kUnrollsChains = true;
+#endif
 
-/// Any windows: a quad from each, transposed, with -inf for the cells outside.
-struct ScatteredWindows {
-  static constexpr int kPlaces = kSide;
-  static constexpr bool kSkipsCells = true;
-
-  KERNLET_INLINE ScatteredWindows(const TinyWindows& job, ptrdiff_t column) {
-    KERNLET_UNROLL
-    for (int lane = 0; lane < kLanes; ++lane) starts[lane] = job.plane + job.starts[column + lane];
-    KERNLET_UNROLL
-    for (int i = 0; i < kSide; ++i) limits[i] = load(job.limits + i * job.columns + column);
+/// Prefetches the next band in the order of its addresses, which memory serves far quicker than column by column.
+struct NextBand {
+  /// Call this for each vector of an input row.
+  template <int Places>
+  KERNLET_INLINE void prefetch_input(const TinyWindows& job) {
+    prefetch(job.plane, input);
+    if constexpr (Places == kSide && kLanes == 8) prefetch(job.plane, input + 16);
+    input += input_step;
   }
 
-  /// Returns the sum of what it read.
-  KERNLET_INLINE Floats spread(ptrdiff_t row_start, Floats* places) const {
-    KERNLET_UNROLL
-    for (int i = 0; i < kSide; ++i) places[i] = load_quads(starts[i] + row_start, starts[i + kLanes - 4] + row_start);
-    const Floats sum = (places[0] + places[1]) + (places[2] + places[3]);
-    transpose_quads(places);
-    KERNLET_UNROLL
-    for (int i = 0; i < kSide; ++i) places[i] = keep_min(places[i], limits[i]);
-    return sum;
+  template <bool Indexed>
+  KERNLET_INLINE void prefetch_output(const TinyWindows& job) {
+    prefetch(job.values, output);
+    if constexpr (Indexed) prefetch(job.indices, output);
+    output += kLanes;
   }
 
-  const float* starts[kLanes];
-  Floats limits[kSide];
+  ptrdiff_t input;
+  ptrdiff_t input_step;
+  ptrdiff_t output;
 };
-
-/// Windows of three cells, two apart, as are most of those that about halve an axis.
-struct OverlappingPairs {
-  static constexpr int kPlaces = 3;
-  static constexpr bool kSkipsCells = false;
-
-  KERNLET_INLINE Floats spread(ptrdiff_t row_start, Floats* places) const {
-    const auto quads = [&](int cell) { return load_quads(start + row_start + cell, start + row_start + cell + 8); };
-    const Floats low = quads(0);
-    const Floats high = quads(4);
-    places[0] = shuffle_quads<0, 2, 0, 2>(low, high);
-    places[1] = shuffle_quads<1, 3, 1, 3>(low, high);
-    places[2] = shuffle_quads<1, 2, 1, 3>(places[0], quads(5));
-    return (low + high) + places[2];
-  }
-
-  const float* start;
-};
-
-/// Windows of four cells, three apart, as are most of those that about divide an axis by three.
-struct OverlappingTriples {
-  static constexpr int kPlaces = kSide;
-  static constexpr bool kSkipsCells = false;
-
-  KERNLET_INLINE Floats spread(ptrdiff_t row_start, Floats* places) const {
-    const auto quads = [&](int cell) { return load_quads(start + row_start + cell, start + row_start + cell + 12); };
-    const Floats low = quads(0);
-    const Floats middle = quads(4);
-    const Floats high = quads(8);
-    const Floats early = shuffle_quads<1, 2, 0, 1>(low, middle);
-    const Floats late = shuffle_quads<2, 3, 1, 2>(middle, high);
-    places[0] = shuffle_quads<0, 3, 0, 2>(low, late);
-    places[1] = shuffle_quads<0, 2, 1, 3>(early, late);
-    places[2] = shuffle_quads<1, 3, 0, 3>(early, high);
-    places[3] = shuffle_quads<1, 2, 0, 3>(places[0], quads(9));
-    return (low + middle) + (high + places[3]);
-  }
-
-  const float* start;
-};
-
-KERNLET_INLINE Mask have_place(const TinyWindows& job, ptrdiff_t column, int place) {
-  return load(job.limits + place * job.columns + column) > Floats(0.0F);
-}
-
-KERNLET_INLINE bool are_apart(const TinyWindows& job, ptrdiff_t column, int cells) {
-  return xsimd::all(load(job.starts + column) == Ints(job.starts[column]) + lane_numbers() * Ints(cells));
-}
 
 struct Maxima {
   Floats values;
@@ -103,64 +56,92 @@ KERNLET_INLINE Maxima pool_row(const Windows& windows, ptrdiff_t row_start, Ints
   return {maxima[kLast], cells};
 }
 
-/// Pools kLanes columns of windows, in some output rows from `row` on. What it reads is added to `sum`.
-template <bool Indexed, class Windows>
+/// Pools kLanes columns of windows, in the band that begins at `row`. What it reads is added to `sum`.
+template <bool Indexed, int RowStride, class Windows>
 KERNLET_INLINE void pool_columns(const TinyWindows& job, const Windows& windows, ptrdiff_t row, ptrdiff_t column,
-                                 Floats& sum) {
+                                 NextBand& next_band, Floats& sum) {
+  constexpr bool kChained = RowStride != kUnchained;
   const CellRange* down = job.rows + row;
-  const CellRange* const end = job.rows + lesser(row + kRowsAtOnce, job.row_count);
-  const ptrdiff_t ahead = job.starts[column] + end[-1].end - down->begin;
-  const Ints starts = load(job.starts + column);
+  const CellRange* const end = job.rows + lesser(row + kBandRows, job.row_count);
   const Ints skipped = load(job.skipped + column);
+  Ints starts = load(job.starts + column);
+  if constexpr (!Windows::kSkipsCells) starts += skipped;
+  if constexpr (Windows::kSwapsPairs) starts = swap_middle_pairs(starts);
   const Ints row_step(static_cast<std::int32_t>(job.row_step));
   Ints corners(0);
   Maxima last{};
   ptrdiff_t last_start = -1;
   const auto move_to = [&](ptrdiff_t row_start) __attribute__((always_inline)) {
-    prefetch(job.plane + row_start, ahead);
-    if constexpr (Windows::kPlaces == kSide && kLanes == 8) prefetch(job.plane + row_start, ahead + 16);
     last = pool_row(windows, row_start, corners, sum);
     last_start = row_start;
   };
+  const auto move_to_window = [&]() __attribute__((always_inline)) {
+    corners = starts + Ints(down->begin);
+    move_to(down->begin);
+  };
+  if constexpr (kChained) move_to_window();
   for (ptrdiff_t target = row * job.columns + column; down != end; ++down, target += job.columns) {
-    // A window often begins on the row where the one above it ends.
-    if (down->begin != last_start) {
-      corners = starts + Ints(down->begin);
-      move_to(down->begin);
+    // Outside a chain too, a window often begins on the row where the one above it ends.
+    if (!kChained && down->begin != last_start) {
+      next_band.prefetch_input<Windows::kPlaces>(job);
+      move_to_window();
     }
     Maxima best = last;
     // Nothing but -inf has its maximum in the window's first cell.
     if constexpr (Windows::kSkipsCells) best.cells = xsimd::max(best.cells, skipped + corners);
-    for (ptrdiff_t next = down->begin + job.row_step; next < down->end; next += job.row_step) {
+    for (ptrdiff_t taken = 0, next = last_start + job.row_step; kChained ? taken < RowStride : next < down->end;
+         ++taken, next += job.row_step) {
+      next_band.prefetch_input<Windows::kPlaces>(job);
       corners += row_step;
       move_to(next);
       best = {keep_max(best.values, last.values), advance(best.cells, last.values > best.values, last.cells)};
     }
-    prefetch(job.values + target, kRowsAtOnce * job.columns);
-    store(job.values + target, best.values);
-    if constexpr (Indexed) {
-      prefetch(job.indices + target, kRowsAtOnce * job.columns);
+    next_band.prefetch_output<Indexed>(job);
+    store(job.values + target, Windows::kSwapsPairs ? swap_middle_pairs(best.values) : best.values);
+    if constexpr (Indexed && Windows::kSwapsPairs) {
+      store_swapped_indices(job.indices + target, best.cells);
+    } else if constexpr (Indexed) {
       store_indices(job.indices + target, best.cells);
     }
   }
 }
 
-template <bool Indexed>
-bool pool_rows(const TinyWindows& windows) {
+/// Returns the sum of what it read.
+template <bool Indexed, int RowStride>
+[[gnu::noinline]] Floats pool_band(const TinyWindows& windows, ptrdiff_t row, ptrdiff_t cells_per_vector) {
   const TinyWindows job = windows;
+  const ptrdiff_t end = lesser(row + kBandRows, job.row_count);
+  NextBand next_band{.input = job.rows[end - 1].end, .input_step = cells_per_vector, .output = end * job.columns};
   Floats sum(0.0F);
-  for (ptrdiff_t row = 0; row < job.row_count; row += kRowsAtOnce) {
-    for_each_vector(job.columns, [&](ptrdiff_t column) __attribute__((always_inline)) {
-      const Mask have_three = have_place(job, column, 0) & have_place(job, column, 1) & have_place(job, column, 2);
-      const Mask have_fourth = have_place(job, column, 3);
-      if (xsimd::all(have_three & ~have_fourth) && are_apart(job, column, 2)) {
-        pool_columns<Indexed>(job, OverlappingPairs{job.plane + job.starts[column]}, row, column, sum);
-      } else if (xsimd::all(have_three & have_fourth) && are_apart(job, column, 3)) {
-        pool_columns<Indexed>(job, OverlappingTriples{job.plane + job.starts[column]}, row, column, sum);
-      } else {
-        pool_columns<Indexed>(job, ScatteredWindows(job, column), row, column, sum);
-      }
-    });
+  for_each_vector(job.columns, [&](ptrdiff_t column) __attribute__((always_inline)) {
+    const Chain chain = job.column_chains[column];
+    const int stride = chain.windows >= kLanes ? chain.stride : kUnchained;
+    const float* const start = job.plane + job.starts[column];
+    if (stride == 2) {
+      pool_columns<Indexed, RowStride>(job, OverlappingPairs{start}, row, column, next_band, sum);
+    } else if (stride == 3) {
+      pool_columns<Indexed, RowStride>(job, OverlappingTriples{start}, row, column, next_band, sum);
+    } else {
+      pool_columns<Indexed, RowStride>(job, ScatteredWindows(job, column), row, column, next_band, sum);
+    }
+  });
+  return sum;
+}
+
+template <bool Indexed>
+bool pool_rows(const TinyWindows& job) {
+  const ptrdiff_t cells_per_vector = (job.starts[job.columns - 1] + kSide) / ((job.columns + kLanes - 1) / kLanes);
+  Floats sum(0.0F);
+  for (ptrdiff_t row = 0; row < job.row_count; row += kBandRows) {
+    const Chain chain = job.row_chains[row];
+    const bool is_chained = kUnrollsChains && chain.windows >= lesser(kBandRows, job.row_count - row);
+    if (is_chained && chain.stride == 2) {
+      sum += pool_band<Indexed, 2>(job, row, cells_per_vector);
+    } else if (is_chained && chain.stride == 3) {
+      sum += pool_band<Indexed, 3>(job, row, cells_per_vector);
+    } else {
+      sum += pool_band<Indexed, kUnchained>(job, row, cells_per_vector);
+    }
   }
   return !has_nan(sum);
 }

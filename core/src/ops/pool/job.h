@@ -44,7 +44,7 @@ struct Job : Pooling {
   }
 };
 
-/// Windows of 2 x 2 that tile the plane.
+/// Windows of 2 x 2 that tile the plane, but for an odd side's last row or column.
 void halve(const Job<float>& job);
 
 bool suits_tiny_windows(const Job<float>& job);

@@ -136,7 +136,7 @@ void max_pool(const Pooling& pooling, const Tensor& input, const Tensor& values,
   const bool fits_a_strip = std::min(columns.extent(), columns.input) <= kernels::NarrowWindows::kMostColumns;
   if (pooling.input_plane() > INT32_MAX / 2 || may_be_empty || !(is_wide || fits_a_strip)) {
     pool_plainly(job);
-  } else if (rows.halves() && columns.halves() && columns.output >= kernels::HalvedRows::kFewestColumns) {
+  } else if (rows.pairs_cells() && columns.pairs_cells() && columns.output >= kernels::HalvedRows::kFewestColumns) {
     halve(job);
   } else if (is_wide) {
     pool_wide_windows(job);

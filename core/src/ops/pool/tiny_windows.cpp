@@ -9,6 +9,7 @@ namespace {
 using geometry::ceil_div;
 using geometry::offset;
 using geometry::Window;
+using kernels::Chain;
 using kernels::TinyWindows;
 
 /// A longer axis is left to the kernel that works in strips, as the tables grow with it.
@@ -25,6 +26,21 @@ void for_each_band(const Job<float>& job, runtime::Callback<std::int64_t, std::i
       row += count;
     }
   });
+}
+
+/// Fills in the chain that begins at each window of an axis, and calls `visit(cell, window)` for each, last to first.
+void find_chains(const geometry::PoolAxis& axis, Chain* chains, runtime::Callback<std::int64_t, Window> visit) {
+  Chain chain{};
+  std::int64_t next_begin = -1;
+  for (std::int64_t cell = axis.output - 1; cell >= 0; --cell) {
+    const Window window = axis.window(cell);
+    const auto stride = static_cast<std::int16_t>(window.step == 1 ? window.size() - 1 : 0);
+    if (stride != chain.stride || window.end - 1 != next_begin) chain = {.stride = stride, .windows = 0};
+    ++chain.windows;
+    chains[cell] = chain;
+    next_begin = window.begin;
+    visit(cell, window);
+  }
 }
 
 }  // namespace
@@ -60,19 +76,18 @@ void pool_tiny_windows(const Job<float>& job) {
   const runtime::Buffer<kernels::CellRange> rows(job.rows.output);
   const runtime::Buffer<std::int32_t> starts(2 * columns);
   const runtime::Buffer<float> limits(kSide * columns);
-  for (std::int64_t y = 0; y < job.rows.output; ++y) {
-    const Window down = job.rows.window(y);
-    rows.data()[y] = range_of({down.begin * width, down.end * width});
-  }
-  for (std::int64_t x = 0; x < columns; ++x) {
-    const Window across = job.columns.window(x);
+  const runtime::Buffer<Chain> chains(job.rows.output + columns);
+  Chain* const column_chains = chains.data() + job.rows.output;
+  find_chains(job.rows, chains.data(),
+              [&](std::int64_t y, Window down) { rows.data()[y] = range_of({down.begin * width, down.end * width}); });
+  find_chains(job.columns, column_chains, [&](std::int64_t x, Window across) {
     const std::int64_t start = std::min(across.begin, width - kSide);
     starts.data()[x] = static_cast<std::int32_t>(start);
     starts.data()[columns + x] = static_cast<std::int32_t>(across.begin - start);
     for (std::int64_t cell = 0; cell < kSide; ++cell) limits.data()[cell * columns + x] = -kInfinity;
     for (std::int64_t cell = across.begin; cell < across.end; cell += across.step)
       limits.data()[(cell - start) * columns + x] = kInfinity;
-  }
+  });
 
   const auto kernel = runtime::kernel_table().max_pool->tiny;
   for_each_band(job, [&](std::int64_t plane, std::int64_t first, std::int64_t count) {
@@ -88,6 +103,8 @@ void pool_tiny_windows(const Job<float>& job) {
         .starts = starts.data(),
         .skipped = starts.data() + columns,
         .limits = limits.data(),
+        .row_chains = chains.data() + first,
+        .column_chains = column_chains,
     });
     for (std::int64_t i = 0; !done && i < count; ++i) job.pool_plainly(row + i, 0, columns);
   });
