@@ -85,6 +85,25 @@ TEST(GridSample, PointsOnEveryEdge) {
   }
 }
 
+// Vectors that meet only padding are skipped. An infinite pixel shows in any that is not one, even at a weight of 0.
+TEST(GridSample, WholeVectorsAroundTheEdges) {
+  Random random(28);
+  const Tensor finite = random.reals({1, 5, 4, 8}, -1, 1);
+  const Tensor landmark_points = landmark_grid(4, 8, false).to(kFloat32);
+  const auto pairs = landmark_points.data<float>();
+  std::vector<float> points;
+  for (std::size_t at = 0; at < pairs.size(); at += 2) {
+    for (int lane = 0; lane < 8; ++lane) points.insert(points.end(), {pairs[at], pairs[at + 1]});
+  }
+  points[3] = kNaN;
+  points[20] = -kInf;
+  const Tensor grid = tensor(points, {1, 1, std::ssize(points) / 2, 2});
+  for (const Interpolation mode : {kBilinear, kBicubic}) {
+    for (const Tensor& input : {finite, random.sprinkle(finite, {kInf}, 1)})
+      ASSERT_TRUE(agrees(grid_call(input, grid, F::GridSampleFuncOptions().mode(mode))));
+  }
+}
+
 TEST(GridSample, PointsManyReflectionsAway) {
   Random random(5);
   for (int round = 0; round < 8; ++round) {

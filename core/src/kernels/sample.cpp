@@ -78,6 +78,17 @@ KERNLET_INLINE void sort_vectors(const SampleBlock& block, const Points& points,
   slice.edges_end = edge;
 }
 
+/// Moves the vectors that are wholly outside from the edges' list to the result.
+KERNLET_INLINE void skip_outside(const SampleBlock& block, const Points& points, Slice& slice) {
+  OutsideVectors outside;
+  EdgeCorners* kept = slice.edges;
+  for (const EdgeCorners *edge = slice.edges, *end = slice.edges_end; edge != end; ++edge) {
+    if (!outside.take(block, points, edge->vector, 1)) kept++->vector = edge->vector;
+  }
+  slice.edges_end = kept;
+  outside.write_zeros(block);
+}
+
 /// `layer` is 0 for an image, and 0 or 1 for the two slices around a point in a volume.
 KERNLET_INLINE void weigh_edges(const SampleBlock& block, const Points& points, int layer, Slice& slice) {
   const Floats last_x = last_pixel(block, 0);
@@ -168,6 +179,7 @@ bool bilinear(const SampleBlock& block) {
   points.pad(block);
   Slice slice;
   sort_vectors(block, points, slice);
+  skip_outside(block, points, slice);
   const LaterPixels later(block, kPrefetchesAmongLoads ? 0 : static_cast<int>(slice.inside_end - slice.inside),
                           [&](int i) { return slice.inside[i].offsets[0]; });
   for (int layer = 0; layer < lesser(block.sizes[2], 2); ++layer) {

@@ -57,12 +57,13 @@ void pad_taps(const Padder& padder, Floats corner, Floats* pixels, Floats* used)
   }
 }
 
-/// Lists the patches that are at an edge from `edge` on, and returns the end of them.
+/// Lists the patches that are at an edge from `edge` on, and returns the end of them. Writes those wholly outside.
 Edge* place_patches(const SampleBlock& block, const Points& points, Patch* patches, Edge* edge) {
   const Floats one = constant<1.0F>();
   const Padder padders[] = {{block, 0}, {block, 1}};
   const Ints width(block.sizes[0]);
   const bool reflects = block.padding == SamplePadding::kReflection;
+  OutsideVectors outside;
   for (int v = 0, count = points.vectors(); v < count; ++v) {
     Floats corner[] = {xsimd::floor(points.along(0, v)), xsimd::floor(points.along(1, v))};
     Patch& patch = patches[v];
@@ -73,10 +74,12 @@ Edge* place_patches(const SampleBlock& block, const Points& points, Patch* patch
       store(patch.offsets, nearest_int(corner[0] - one) + nearest_int(corner[1] - one) * width);
       continue;
     }
+    if (outside.take(block, points, v, 2)) continue;
     for (int axis = 0; axis < 2; ++axis)
       pad_taps(padders[axis], xsimd::floor(points.along(axis, v)), edge->pixels[axis], edge->used[axis]);
     edge++->vector = v;
   }
+  outside.write_zeros(block);
   return edge;
 }
 

@@ -52,6 +52,16 @@ bool Points::locate(const SampleBlock& block, Rounding rounding) {
   return xsimd::all(tame);
 }
 
+void OutsideVectors::write_zeros(const SampleBlock& block) const {
+  const std::int32_t* const end = starts_ + count_;
+  if (count_ == 0) return;
+  for (ptrdiff_t channel = 0; channel < block.channels; ++channel) {
+    float* const output = block.output + channel * block.output_plane;
+    KERNLET_SCALAR
+    for (const std::int32_t* start = starts_; start != end; ++start) store(output + *start, Floats(0.0F));
+  }
+}
+
 void LaterPixels::fetch_from(const float* plane, ptrdiff_t planes, ptrdiff_t plane_step) const {
   const std::uint32_t* const end = offsets_ + (count_ & -4);
   for (; planes > 0; --planes, plane += plane_step) {

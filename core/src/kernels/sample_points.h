@@ -92,6 +92,31 @@ class Points {
   Floats pixels_[3][kMostVectors];
 };
 
+/// The vectors of an image that meet nothing but zeros of padding, as in the corners of a rotation.
+class OutsideVectors {
+ public:
+  /// Lists `vector` if it is one. `reach` is how far a point's taps are from it.
+  KERNLET_INLINE bool take(const SampleBlock& block, const Points& points, int vector, float reach) {
+    if (block.axes != 2 || block.padding != SamplePadding::kZeros) return false;
+    const Floats x = points.along(0, vector);
+    const Floats y = points.along(1, vector);
+    const auto is_beyond = [&](Floats pixel, int axis) {
+      return (pixel < Floats(-reach)) | (pixel > Floats(static_cast<float>(block.sizes[axis] - 1) + reach));
+    };
+    // An infinite point gives NaN.
+    const Mask is_finite = xsimd::abs(x) + xsimd::abs(y) < constant<__builtin_inff()>();
+    if (!xsimd::all((is_beyond(x, 0) | is_beyond(y, 1)) & is_finite)) return false;
+    starts_[count_++] = static_cast<std::int32_t>(points.start(vector));
+    return true;
+  }
+
+  void write_zeros(const SampleBlock& block) const;
+
+ private:
+  int count_ = 0;
+  std::int32_t starts_[Points::kMostVectors];
+};
+
 /// geometry::cubic_weights, a vector at a time. PyTorch's vectorised kernel fuses only the inner two.
 KERNLET_INLINE void cubic_weights(Floats t, Floats* weights) {
   constexpr float kA = -0.75F;
