@@ -7,12 +7,12 @@ import type { Resident } from './resident.js';
 import type { Composite, Snapshot } from './snapshot.js';
 import { Tensor } from './tensor.js';
 
-/** Of operands and results together, for each thread. */
-const PART_BYTES = 2 ** 20;
+/** Of operands and results together, for each thread. Shorter copies into a new array are slower per byte. */
+const PART_BYTES = 2 ** 21;
 /** Each operand has a cost of its own in every part. */
-const PART_BYTES_PER_OPERAND = 2 ** 16;
+const PART_BYTES_PER_OPERAND = 2 ** 17;
 /** Less input than this many parts' worth stays in the cache anyway. */
-const FEWEST_PARTS = 4;
+const FEWEST_PARTS = 2;
 /** Parts of single elements start where a block of the Poisson loss does, so that they round as the whole would. */
 const FEWEST_ELEMENTS = 3072;
 /** Whether a larger result can be had is for C++ to say. */
