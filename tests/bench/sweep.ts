@@ -59,6 +59,19 @@ function cliffs(entrant: Entrant, chosen: Workload[], pace: Pace) {
   });
 }
 
+/** How much longer it takes to do nothing but copy ten times a workload's bytes. */
+function copyScaling(entrant: Entrant, base: Workload, pace: Pace): Promise<number> {
+  return withFresh(entrant, async (contestant) => {
+    const lanes = [];
+    for (const [slot, factor] of Object.entries({ small: 1, large: 10 })) {
+      await contestant.send({ action: 'limit', slot, form: 'copy', amount: factor * work(base).bytes });
+      lanes.push({ contestant, slot });
+    }
+    const { small, large } = await race(lanes, pace);
+    return (large?.best ?? NaN) / (small?.best ?? NaN);
+  });
+}
+
 /** Each size gets a new process or page, so that its peak memory is its own. */
 function scaling(entrant: Entrant, base: Workload, pace: Pace) {
   const large = tenfold(base);
@@ -85,7 +98,9 @@ async function sweep(target: string, entrant: Entrant, options: Options, version
   const [chosen, pace] = [select(workloads, options), paceFor(options.quick)];
   const found = await cliffs(entrant, chosen, pace);
   const scaled = [];
-  for (const base of options.quick ? [] : chosen) scaled.push(await scaling(entrant, base, pace));
+  for (const base of options.quick ? [] : chosen) {
+    scaled.push({ ...(await scaling(entrant, base, pace)), copyTime: await copyScaling(entrant, base, pace) });
+  }
 
   const worst = (options.only ? found : found.slice(0, WORST_SHOWN)).map(({ name, value, ms, baseMs }) => ({
     Shape: name,
@@ -93,10 +108,11 @@ async function sweep(target: string, entrant: Entrant, options: Options, version
     "The workload's ms": digits(baseMs),
     'Cost per unit': times(value),
   }));
-  const grown = scaled.map(({ name, time, batchTime, memory, peakBytes, bytes }) => ({
+  const grown = scaled.map(({ name, time, batchTime, copyTime, memory, peakBytes, bytes }) => ({
     Workload: name,
     Time: times(time),
     'As a batch': times(batchTime),
+    'A bare copy': times(copyTime),
     Memory: times(memory),
     'Peak, MiB': mebibytes(peakBytes),
     'Operands, MiB': mebibytes(bytes),
