@@ -131,7 +131,7 @@ KERNLET_INLINE void pool_across(const float* columns, CellRange window, int step
     if constexpr (Indexed) {
       const Floats at = load(columns + column + kLanes);
       first = xsimd::bitwise_cast<float>(
-          xsimd::min(unless(in_order(ones_where(best < v)), first), unless(ones_where(v < best), at)));
+          xsimd::min(unless(in_order(ones_where(best < v)), first), unless(in_order(ones_where(v < best)), at)));
     }
     best = keep_max(best, v);
   }
