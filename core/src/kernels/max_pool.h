@@ -87,7 +87,7 @@ struct NarrowWindows {
   int row_step;
   int column_step;
   std::ptrdiff_t width;
-  /// Whether WebAssembly should fetch the rows' cells in order first.
+  /// Whether the rows come from memory, and most of their cells are read, so that fetching them in order can pay.
   bool fetches_rows;
   const float* input_end;
   float* values;

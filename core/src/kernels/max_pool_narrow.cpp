@@ -11,7 +11,16 @@ constexpr ptrdiff_t kSquare = kLanes * kLanes;
 template <bool Indexed>
 constexpr ptrdiff_t kScratchPerColumn = (Indexed ? 2 : 1) * kLanes;
 
+/// Rows shorter than this share pages. From memory they arrive quicker in the order of their addresses than in the
+/// order of their use; from a cache, and if longer, they do not.
+#ifdef KERNLET_TARGET_SIMD128
+constexpr ptrdiff_t kShortRow = 0;
+#else
+constexpr ptrdiff_t kShortRow = 1024;
+#endif
+
 /// The input rows of one output row.
+template <bool PrefetchedInOrder>
 struct InputRows {
   const float* first;
   const float* last;
@@ -20,11 +29,12 @@ struct InputRows {
   Ints cells;
   /// How far on the next output row's are.
   ptrdiff_t ahead;
+  ptrdiff_t count;
 };
 
 /// Pools `Vectors` vectors from `column` on into `target`. What it reads is added to `sums`.
-template <bool Indexed, int Vectors, class Load>
-KERNLET_INLINE void pool_down(const InputRows& rows, ptrdiff_t column, float* target, Floats (&sums)[2],
+template <bool Indexed, int Vectors, bool InOrder, class Load>
+KERNLET_INLINE void pool_down(const InputRows<InOrder>& rows, ptrdiff_t column, float* target, Floats (&sums)[2],
                               const Load& read) {
   const float* source = rows.first + column;
   const float* const last = rows.last + column;
@@ -45,12 +55,12 @@ KERNLET_INLINE void pool_down(const InputRows& rows, ptrdiff_t column, float* ta
     best[i] = take(i);
     where[i] = cells;
   }
-  while (source != last) {
+  for (ptrdiff_t in_turn = rows.step + column * (rows.count - 1); source != last; in_turn += Vectors * kLanes) {
     source += rows.step;
     cells += Ints(static_cast<std::int32_t>(rows.step));
     KERNLET_UNROLL
     for (int i = 0; i < Vectors; ++i) {
-      if (i % 2 == 0) prefetch(source + i * kLanes, rows.ahead);
+      if (i % 2 == 0) prefetch(InOrder ? rows.first : source, rows.ahead + (InOrder ? in_turn : 0) + i * kLanes);
       const Floats v = take(i);
       if constexpr (Indexed) where[i] = in_order(advance(where[i], v > best[i], cells));
       best[i] = in_order(keep_max(best[i], v));
@@ -69,7 +79,7 @@ KERNLET_INLINE void pool_down(const InputRows& rows, ptrdiff_t column, float* ta
 }
 
 /// Returns whether the row may have a NaN.
-template <bool Indexed>
+template <bool Indexed, bool InOrder>
 bool pool_row_down(const NarrowWindows& job, int row, float* target) {
   constexpr int kVectors = Indexed ? 4 : 32 / kLanes;
   const auto whole = [](const float* source) { return load(source); };
@@ -78,9 +88,12 @@ bool pool_row_down(const NarrowWindows& job, int row, float* target) {
   const ptrdiff_t first_cell = down.begin * job.width + job.first_column;
   const ptrdiff_t step = job.width * job.row_step;
   const float* const first = job.planes[row] + first_cell;
-  const InputRows rows{first, first + (down.end - 1 - down.begin) * job.width, step,
-                       lane_numbers() + Ints(static_cast<std::int32_t>(first_cell)),
-                       (down.end - down.begin) * job.width};
+  const InputRows<InOrder> rows{first,
+                                first + (down.end - 1 - down.begin) * job.width,
+                                step,
+                                lane_numbers() + Ints(static_cast<std::int32_t>(first_cell)),
+                                (down.end - down.begin) * job.width,
+                                down.end - down.begin};
   // The last vector runs on into the next row, but must not run out of the tensor.
   const ptrdiff_t readable = job.input_end - rows.last;
   Floats sums[] = {Floats(0.0F), Floats(0.0F)};
@@ -143,11 +156,15 @@ template <bool Indexed>
 unsigned pool_lanes(const NarrowWindows& job, int first_row, int rows) {
   const ptrdiff_t span = job.span;
   float* const scratch = job.scratch;
+  const bool prefetches_in_order = kShortRow > 0 && job.fetches_rows && job.width < kShortRow;
   unsigned suspect = 0;
   for (int lane = 0; lane < kLanes; ++lane) {
     float* const target = scratch + lane * kLanes;
     if (lane < rows) {
-      suspect |= static_cast<unsigned>(pool_row_down<Indexed>(job, first_row + lane, target)) << (first_row + lane);
+      const int row = first_row + lane;
+      const bool is_suspect = prefetches_in_order ? pool_row_down<Indexed, true>(job, row, target)
+                                                  : pool_row_down<Indexed, false>(job, row, target);
+      suspect |= static_cast<unsigned>(is_suspect) << row;
     } else {
       for (ptrdiff_t square = 0; square < (span + kLanes - 1) / kLanes * (Indexed ? 2 : 1); ++square)
         store(target + square * kSquare, Floats(0.0F));
@@ -206,6 +223,7 @@ unsigned narrow(const NarrowWindows& job) {
   unsigned suspect = 0;
   for (int row = 0; row < job.row_count; row += kLanes) {
     const int rows = lesser(kLanes, job.row_count - row);
+    // WebAssembly cannot prefetch as it pools.
     if (job.fetches_rows) {
       const float* const first = job.planes[row] + job.rows[row].begin * job.width;
       fetch_all(first, job.planes[row + rows - 1] + job.rows[row + rows - 1].end * job.width - first);

@@ -13,8 +13,7 @@ using geometry::offset;
 using geometry::Window;
 using kernels::NarrowWindows;
 
-/// WebAssembly cannot prefetch as it pools down long rows. There, a strip that reads most of their cells gains from
-/// fetching them first, unless they are in a cache.
+/// See NarrowWindows::fetches_rows.
 bool pays_to_fetch(const Job<float>& job, std::int64_t span) {
   if (span < 128 || job.planes * job.input_plane() <= runtime::kCachedFloats) return false;
   return 4 * span > 3 * job.columns.input && job.rows.dilation == 1 &&
