@@ -121,6 +121,19 @@ TEST(ThreadsGiveTheSameBits, ConvolutionsOfFewTiles) {
   }
 }
 
+// One tile of many slices, whose packed weights are kept from band to band unless they are too many.
+TEST(ThreadsGiveTheSameBits, DeepConvolutionsOfOneTile) {
+  Random random(8);
+  for (const auto& [inputs, outputs] : {std::pair<int64_t, int64_t>{130, 9}, {200, 37}, {290, 64}, {300, 16}}) {
+    const int64_t kernel = inputs == 300 ? 8 : 4;
+    const Tensor input = random.reals({1, 2 * inputs, 14, 15}, -1, 1);
+    const Tensor weight = random.reals({2 * inputs, outputs, kernel, kernel}, -1, 1);
+    const auto options = ConvOptions().stride(2).padding(1).groups(2);
+    EXPECT_TRUE(same_for_any_thread_count([&] { return Tensors{F::conv_transpose2d(input, weight, options)}; }))
+        << inputs << " inputs";
+  }
+}
+
 TEST(ThreadsGiveTheSameBits, GridSample) { expect_same_for_any_thread_count(samplings()); }
 TEST(ThreadsGiveTheSameBits, Pooling) { expect_same_for_any_thread_count(poolings()); }
 TEST(ThreadsGiveTheSameBits, PoissonNllLoss) { expect_same_for_any_thread_count(losses()); }

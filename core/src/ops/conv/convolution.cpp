@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "kernlet/threads.h"
 #include "ops/conv/packed_weight.h"
 #include "ops/conv/tile.h"
 #include "runtime/parallel.h"
@@ -9,11 +10,12 @@
 namespace kernlet::conv {
 namespace {
 
-// In positions. Each band may have to pack the weights again, which natively costs more beside the multiplying.
+// In positions. A thread that takes over a band may have to pack its weights again, which natively costs more beside
+// the multiplying.
 #ifdef __EMSCRIPTEN__
 constexpr std::int64_t kLeastBand = 32;
 #else
-constexpr std::int64_t kLeastBand = 128;
+constexpr std::int64_t kLeastBand = 64;
 #endif
 
 /// Threads can share a chunk of a tile in bands of so many rows. A small layer has too few chunks to even out their
@@ -51,9 +53,8 @@ bool convolve_in_tiles(const Plan& plan, const Operands& operands, detail::Packe
   std::atomic<bool> finite = true;
   runtime::parallel_workers(plan.conv.groups * tiles * chunks * bands, cost, [&](runtime::Ranges& ranges) {
     Tile tile(plan, operands);
-    const runtime::Buffer<float> fresh(packed != nullptr ? 0 : plan.channels_of(0) * plan.slice_channels * plan.taps());
+    FreshWeights fresh(plan, packed != nullptr ? nullptr : weight, bands > 1 && get_num_threads() > 1);
     std::int64_t staged = -1;
-    WeightSlice in_fresh{-1, 0, 0};
     for (std::int64_t item = 0, end = 0; ranges.next(item, end);) {
       while (item < end) {
         const std::int64_t index = item / bands / chunks;
@@ -65,12 +66,13 @@ bool convolve_in_tiles(const Plan& plan, const Operands& operands, detail::Packe
         if (!tile.select_rows(first_band * band, band_count * band)) continue;
         for (std::int64_t first = 0; first < plan.conv.in_channels; first += plan.slice_channels) {
           const WeightSlice slice{index / tiles, chunk, first};
-          const bool must_pack = packed == nullptr && std::exchange(in_fresh, slice) != slice;
-          if (must_pack && !pack_slice(plan, weight, slice, fresh.data())) {
+          const float* const weights =
+              packed != nullptr ? packed->at(plan, slice) : fresh.pack(slice, first_band + band_count < bands);
+          if (weights == nullptr) {
             finite = false;
             return;
           }
-          tile.multiply(chunk, first, packed != nullptr ? packed->at(plan, slice) : fresh.data());
+          tile.multiply(chunk, first, weights);
         }
       }
     }

@@ -4,7 +4,12 @@
 #include "runtime/parallel.h"
 
 namespace kernlet::conv {
+namespace {
 
+/// In floats, for each thread.
+constexpr std::int64_t kLargestKeptChunk = 256 << 10;
+
+/// Packs a slice in the order its blocks read it. Returns whether every weight is finite.
 bool pack_slice(const Plan& plan, const float* weight, const WeightSlice& slice, float* target) {
   const Convolution& conv = plan.conv;
   const auto& [blocks, order, taps] = plan.layout_of(slice.chunk);
@@ -24,6 +29,29 @@ bool pack_slice(const Plan& plan, const float* weight, const WeightSlice& slice,
   });
 }
 
+std::int64_t weights_per_input_channel(const Plan& plan) { return plan.channels_of(0) * plan.taps(); }
+
+}  // namespace
+
+FreshWeights::FreshWeights(const Plan& plan, const float* weight, bool in_bands)
+    : plan_(plan),
+      weight_(weight),
+      room_channels_(in_bands && plan.conv.in_channels * weights_per_input_channel(plan) <= kLargestKeptChunk
+                         ? plan.conv.in_channels
+                         : plan.slice_channels),
+      values_(weight != nullptr ? room_channels_ * weights_per_input_channel(plan) : 0) {}
+
+const float* FreshWeights::pack(const WeightSlice& slice, bool comes_again) {
+  if (slice.first_channel == 0) {
+    const std::int64_t channels = plan_.conv.in_channels;
+    has_chunk_ = keeps_chunk_ && slice == first_slice_;
+    keeps_chunk_ = has_chunk_ || plan_.slice_channels == channels || (comes_again && room_channels_ == channels);
+    first_slice_ = slice;
+  }
+  float* const place = values_.data() + (keeps_chunk_ ? slice.first_channel * weights_per_input_channel(plan_) : 0);
+  return has_chunk_ || pack_slice(plan_, weight_, slice, place) ? place : nullptr;
+}
+
 PackedWeight::PackedWeight(const Plan& plan, const float* weight)
     : values_(plan.conv.groups * plan.conv.out_channels * plan.conv.in_channels * plan.taps()),
       slice_channels_(plan.slice_channels),
@@ -39,7 +67,7 @@ PackedWeight::PackedWeight(const Plan& plan, const float* weight)
       }
     }
   };
-  const auto chunk_weights = static_cast<double>(plan.channels_of(0) * plan.conv.in_channels * plan.taps());
+  const auto chunk_weights = static_cast<double>(plan.conv.in_channels * weights_per_input_channel(plan));
   runtime::parallel_for(plan.conv.groups * chunks, chunk_weights / 2, pack_chunks);
   is_finite_ = finite;
 }

@@ -17,8 +17,24 @@ struct WeightSlice {
   bool operator==(const WeightSlice&) const = default;
 };
 
-/// Packs a slice in the order its blocks read it. Returns whether every weight is finite.
-bool pack_slice(const Plan& plan, const float* weight, const WeightSlice& slice, float* target);
+/// One thread's room for a weight that is packed as it is used, each chunk's slices in order.
+class FreshWeights {
+ public:
+  /// A null `weight` takes no room. `in_bands` says that a chunk may be needed several times running.
+  FreshWeights(const Plan& plan, const float* weight, bool in_bands);
+
+  /// Null if a weight is not finite. Slices share one place, which stays in the cache, unless the chunk `comes_again`.
+  const float* pack(const WeightSlice& slice, bool comes_again);
+
+ private:
+  const Plan& plan_;
+  const float* weight_;
+  std::int64_t room_channels_;
+  runtime::Buffer<float> values_;
+  WeightSlice first_slice_{-1, 0, 0};
+  bool keeps_chunk_ = false;
+  bool has_chunk_ = false;
+};
 
 /// Every slice of a weight, packed.
 class PackedWeight {
