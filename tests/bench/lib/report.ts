@@ -48,6 +48,12 @@ const trimmed = (figure: string) => figure.replace(/\d+\.\d+/, (number) => Strin
 export const geometricMean = (figures: Figure[]): number =>
   Math.exp(figures.reduce((sum, { value }) => sum + Math.log(value), 0) / figures.length);
 
+/** Says so where a miss would otherwise be rounded to its very limit. */
+function showMiss(value: number, limit: number, show: (value: number) => string): string {
+  if (show(value) !== show(limit)) return show(value);
+  return `just ${value < limit ? 'under' : 'over'} ${show(limit)}`;
+}
+
 /** A target that every figure must meet; it names those that miss, or else the closest. None without figures. */
 export function every(
   goal: string,
@@ -58,7 +64,9 @@ export function every(
   const margin = ({ value }: Figure) => ('min' in bound ? value - bound.min : bound.max - value);
   const sorted = figures.toSorted((a, b) => margin(a) - margin(b));
   const missed = sorted.filter((figure) => !(margin(figure) >= 0));
-  const named = (missed.length > 0 ? missed : sorted.slice(0, 1)).map(({ name, value }) => `${name} ${show(value)}`);
+  const shown = (value: number) =>
+    missed.length > 0 ? showMiss(value, 'min' in bound ? bound.min : bound.max, show) : show(value);
+  const named = (missed.length > 0 ? missed : sorted.slice(0, 1)).map(({ name, value }) => `${name} ${shown(value)}`);
   const limit = 'min' in bound ? `at least ${trimmed(show(bound.min))}` : `at most ${trimmed(show(bound.max))}`;
   return named.length > 0 ? [{ goal: `${goal}: ${limit}`, measured: named.join(', '), met: missed.length === 0 }] : [];
 }
@@ -66,7 +74,9 @@ export function every(
 export function onAverage(goal: string, figures: Figure[], min: number): Target[] {
   if (figures.length === 0) return [];
   const mean = geometricMean(figures);
-  return [{ goal: `${goal}, geometric mean: at least ${min}×`, measured: times(mean), met: mean >= min, isMean: true }];
+  const met = mean >= min;
+  const measured = met ? times(mean) : showMiss(mean, min, times);
+  return [{ goal: `${goal}, geometric mean: at least ${min}×`, measured, met, isMean: true }];
 }
 
 function markdownTable({ caption, rows }: Table): string {
