@@ -20,7 +20,6 @@ constexpr ptrdiff_t kShortRow = 1024;
 #endif
 
 /// The input rows of one output row.
-template <bool PrefetchedInOrder>
 struct InputRows {
   const float* first;
   const float* last;
@@ -33,8 +32,9 @@ struct InputRows {
 };
 
 /// Pools `Vectors` vectors from `column` on into `target`. What it reads is added to `sums`.
-template <bool Indexed, int Vectors, bool InOrder, class Load>
-KERNLET_INLINE void pool_down(const InputRows<InOrder>& rows, ptrdiff_t column, float* target, Floats (&sums)[2],
+/// With `InOrder`, the next output row's inputs are prefetched in the order of their addresses.
+template <bool Indexed, bool InOrder, int Vectors, class Load>
+KERNLET_INLINE void pool_down(const InputRows& rows, ptrdiff_t column, float* target, Floats (&sums)[2],
                               const Load& read) {
   const float* source = rows.first + column;
   const float* const last = rows.last + column;
@@ -88,26 +88,27 @@ bool pool_row_down(const NarrowWindows& job, int row, float* target) {
   const ptrdiff_t first_cell = down.begin * job.width + job.first_column;
   const ptrdiff_t step = job.width * job.row_step;
   const float* const first = job.planes[row] + first_cell;
-  const InputRows<InOrder> rows{first,
-                                first + (down.end - 1 - down.begin) * job.width,
-                                step,
-                                lane_numbers() + Ints(static_cast<std::int32_t>(first_cell)),
-                                (down.end - down.begin) * job.width,
-                                down.end - down.begin};
+  const InputRows rows{first,
+                       first + (down.end - 1 - down.begin) * job.width,
+                       step,
+                       lane_numbers() + Ints(static_cast<std::int32_t>(first_cell)),
+                       (down.end - down.begin) * job.width,
+                       down.end - down.begin};
   // The last vector runs on into the next row, but must not run out of the tensor.
   const ptrdiff_t readable = job.input_end - rows.last;
   Floats sums[] = {Floats(0.0F), Floats(0.0F)};
   ptrdiff_t column = 0;
   for (; column + kVectors * kLanes <= span; column += kVectors * kLanes)
-    pool_down<Indexed, kVectors>(rows, column, target, sums, whole);
+    pool_down<Indexed, InOrder, kVectors>(rows, column, target, sums, whole);
   if (kVectors > 4 && column + 4 * kLanes <= span) {
-    pool_down<Indexed, 4>(rows, column, target, sums, whole);
+    pool_down<Indexed, InOrder, 4>(rows, column, target, sums, whole);
     column += 4 * kLanes;
   }
   for (; column < span && column + kLanes <= readable; column += kLanes)
-    pool_down<Indexed, 1>(rows, column, target, sums, whole);
+    pool_down<Indexed, InOrder, 1>(rows, column, target, sums, whole);
   if (column < span)
-    pool_down<Indexed, 1>(rows, column, target, sums, [&](const float* s) { return load_first(s, span - column); });
+    pool_down<Indexed, InOrder, 1>(rows, column, target, sums,
+                                   [&](const float* s) { return load_first(s, span - column); });
   return has_nan(sums[0] + sums[1]);
 }
 

@@ -13,6 +13,7 @@ KERNLET_INLINE void store_swapped_indices(std::int64_t* target, Ints indices) {
   store(target + kLanes / 2, xsimd::bitwise_cast<std::int64_t>(zip_quads<1>(indices, Ints(0))));
 }
 
+/// Swapping the pairs first, to store them as above, is slower on AVX2.
 KERNLET_INLINE void store_indices(std::int64_t* target, Ints indices) {
   store(target, xsimd::bitwise_cast<std::int64_t>(xsimd::zip_lo(indices, Ints(0))));
   store(target + kLanes / 2, xsimd::bitwise_cast<std::int64_t>(xsimd::zip_hi(indices, Ints(0))));

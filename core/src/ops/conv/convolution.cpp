@@ -45,7 +45,7 @@ bool convolve_in_tiles(const Plan& plan, const Operands& operands, detail::Packe
   const std::int64_t chunks = plan.chunks();
   const std::int64_t band = band_rows(plan);
   const std::int64_t bands = runtime::kHasThreads ? geometry::ceil_div(plan.tiling.rows, band) : 1;
-  const std::int64_t chunk_weights = plan.channels_of(0) * plan.conv.in_channels * plan.taps();
+  const std::int64_t chunk_weights = plan.chunk_weights(plan.conv.in_channels);
   const auto positions = static_cast<double>(plan.tiling.images * plan.tiling.rows * plan.tiling.columns);
   const double cost =
       positions / static_cast<double>(bands) *

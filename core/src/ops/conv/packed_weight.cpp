@@ -29,17 +29,14 @@ bool pack_slice(const Plan& plan, const float* weight, const WeightSlice& slice,
   });
 }
 
-std::int64_t weights_per_input_channel(const Plan& plan) { return plan.channels_of(0) * plan.taps(); }
-
 }  // namespace
 
 FreshWeights::FreshWeights(const Plan& plan, const float* weight, bool in_bands)
     : plan_(plan),
       weight_(weight),
-      room_channels_(in_bands && plan.conv.in_channels * weights_per_input_channel(plan) <= kLargestKeptChunk
-                         ? plan.conv.in_channels
-                         : plan.slice_channels),
-      values_(weight != nullptr ? room_channels_ * weights_per_input_channel(plan) : 0) {}
+      room_channels_(in_bands && plan.chunk_weights(plan.conv.in_channels) <= kLargestKeptChunk ? plan.conv.in_channels
+                                                                                                : plan.slice_channels),
+      values_(weight != nullptr ? plan.chunk_weights(room_channels_) : 0) {}
 
 const float* FreshWeights::pack(const WeightSlice& slice, bool comes_again) {
   if (slice.first_channel == 0) {
@@ -48,7 +45,7 @@ const float* FreshWeights::pack(const WeightSlice& slice, bool comes_again) {
     keeps_chunk_ = has_chunk_ || plan_.slice_channels == channels || (comes_again && room_channels_ == channels);
     first_slice_ = slice;
   }
-  float* const place = values_.data() + (keeps_chunk_ ? slice.first_channel * weights_per_input_channel(plan_) : 0);
+  float* const place = values_.data() + (keeps_chunk_ ? plan_.chunk_weights(slice.first_channel) : 0);
   return has_chunk_ || pack_slice(plan_, weight_, slice, place) ? place : nullptr;
 }
 
@@ -67,7 +64,7 @@ PackedWeight::PackedWeight(const Plan& plan, const float* weight)
       }
     }
   };
-  const auto chunk_weights = static_cast<double>(plan.conv.in_channels * weights_per_input_channel(plan));
+  const auto chunk_weights = static_cast<double>(plan.chunk_weights(plan.conv.in_channels));
   runtime::parallel_for(plan.conv.groups * chunks, chunk_weights / 2, pack_chunks);
   is_finite_ = finite;
 }

@@ -75,6 +75,8 @@ struct Plan {
   std::int64_t channels_of(std::int64_t chunk) const {
     return std::min(kChunkChannels, conv.out_channels - chunk * kChunkChannels);
   }
+  /// Of the largest chunk, for so many input channels.
+  std::int64_t chunk_weights(std::int64_t inputs) const { return channels_of(0) * inputs * taps(); }
   const Chunk& layout_of(std::int64_t chunk) const {
     return channels_of(chunk) == kChunkChannels ? whole_chunk : last_chunk;
   }
