@@ -16,8 +16,8 @@ export default defineConfig(
     rules: { '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }] },
   },
   {
-    // Event handlers are mostly one call.
-    files: ['web/**'],
+    // Event handlers and timed calls are mostly one call.
+    files: ['web/**', 'bench/**'],
     rules: { '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }] },
   },
   {
@@ -26,5 +26,7 @@ export default defineConfig(
     extends: [tseslint.configs.disableTypeChecked],
     languageOptions: { globals: { addToLibrary: 'readonly' } },
   },
+  // Their types are there only once a benchmark has installed them.
+  { files: ['bench/peers/**'], extends: [tseslint.configs.disableTypeChecked] },
   { files: ['tests/**'], extends: [tseslint.configs.disableTypeChecked] },
 );

@@ -32,12 +32,12 @@ await main(() =>
       native: () => ctest('native'),
       sanitize: () => ctest('sanitize'),
       async simd128() {
-        const env = await buildPreset('wasm', { targets: ['kernlet_tests'], configure: ['-DKERNLET_BUILD_TESTS=ON'] });
-        const tests = ['build/wasm/tests/core/kernlet_tests.cjs', '--gtest_brief=1'];
-        await run(process.execPath, tests);
+        const targets = ['kernlet_tests', 'kernlet_tests_relaxed'];
+        const env = await buildPreset('wasm', { targets, configure: ['-DKERNLET_BUILD_TESTS=ON'] });
+        await run(process.execPath, ['build/wasm/tests/core/kernlet_tests.cjs', '--gtest_brief=1']);
         // Node 20 lacks relaxed SIMD. The toolchain's own Node has it.
-        const newerNode = env.EM_NODE_JS ?? env.EMSDK_NODE;
-        if (newerNode) await run(newerNode, [...tests, '--gtest_filter=Conv*:GridSample*:Poisson*:QuantizedConcat*']);
+        const newerNode = env.EM_NODE_JS ?? env.EMSDK_NODE ?? process.execPath;
+        await run(newerNode, ['build/wasm/tests/core/kernlet_tests_relaxed.cjs', '--gtest_brief=1']);
       },
       async node() {
         await buildPackage();
@@ -47,6 +47,11 @@ await main(() =>
         await ensureChromium();
         await buildPackage();
         await run('npm', ['run', 'build:web']);
+        if (!findProgram('firefox-esr', 'firefox')) {
+          const missing = 'The tests of opening and saving also run in Firefox: apt install firefox-esr';
+          if (process.env.CI) throw new ScriptError(missing);
+          console.warn(`${missing}. They are left out.`);
+        }
         await run('npx', ['playwright', 'test']);
       },
       async package() {

@@ -18,14 +18,14 @@ async function compilationsOf(preset, env) {
 }
 
 /**
- * Rewrites an em++ command as the clang++ command behind it.
+ * Rewrites an em++ command as the clang++ command behind it, less its precompiled header, which is another Clang's.
  * @param {string} command
  * @param {string} emscriptenFlags
  */
 function withoutEmscripten(command, emscriptenFlags) {
   return command
     .replace(/^.*?em\+\+"? /, () => `clang++ --no-default-config ${emscriptenFlags} `)
-    .replace(/ -s[A-Z_]+(=\S+)?| -mllvm \S+/g, '');
+    .replace(/ -s[A-Z_]+(=\S+)?| -mllvm \S+| -Xclang -include-pch -Xclang ("[^"]*"|\S+)/g, '');
 }
 
 /**

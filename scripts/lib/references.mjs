@@ -7,7 +7,11 @@ import { run, ScriptError } from './process.mjs';
 const references = [
   { name: 'torch', packages: ['pytorch-cpu=2.14.1', 'numpy', 'pillow', 'safetensors'] },
   { name: 'tensorflow', packages: ['tensorflow-cpu=2.19.1'] },
-  { name: 'onnx', packages: ['onnx=1.22'] },
+  // torchvision resolves only with an older PyTorch than the golden data's.
+  {
+    name: 'onnx',
+    packages: ['pytorch-cpu=2.10.0', 'torchvision=0.25.0', 'onnx=1.21.0', 'onnxscript=0.5.6', 'onnxruntime=1.24.2'],
+  },
 ];
 
 /**

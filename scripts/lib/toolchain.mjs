@@ -19,7 +19,16 @@ const buildTools = {
 // A second native compiler, for ThreadSanitizer and the fuzzers, with libraries built for its C++ library.
 const clangTools = {
   name: 'clang',
-  packages: ['clangxx=21', 'clang-format=21', 'compiler-rt=21', 'llvm-openmp', 'gtest=1.18', 'benchmark=1.9', json],
+  packages: [
+    'clangxx=21',
+    'clang-format=21',
+    'compiler-rt=21',
+    'lld=21',
+    'llvm-openmp',
+    'gtest=1.18',
+    'benchmark=1.9',
+    json,
+  ],
   programs: ['clang++', 'clang-format'],
 };
 // clang-tidy 22 skips system headers, which makes it nearly three times as fast as 21.
@@ -65,7 +74,7 @@ async function addBuildTools(env) {
 
 /** @param {NodeJS.ProcessEnv} env */
 async function addClang(env) {
-  const folder = await addPrograms(env, clangTools, 'Clang 21 (apt install clang clang-format libomp-dev)');
+  const folder = await addPrograms(env, clangTools, 'Clang 21 (apt install clang clang-format lld libomp-dev)');
   if (!folder) return;
   env.KERNLET_CLANG_PREFIX = folder;
   // Archer tells ThreadSanitizer how OpenMP synchronises. conda-forge renames it so that it loads only when named.
@@ -85,18 +94,38 @@ function activatedEmscripten() {
   return usable ? path.dirname(realpathSync(emcc)) : undefined;
 }
 
+const howToGetEmsdk =
+  'get emsdk (https://emscripten.org/docs/getting_started/downloads.html) and run\n' +
+  `  ./emsdk install ${emscriptenVersion} && ./emsdk activate ${emscriptenVersion} && source ./emsdk_env.sh`;
+
+/**
+ * Where conda-forge builds no Emscripten, a conda only reports that it cannot solve. It is still asked first, as the
+ * platform may have been added since.
+ * @param {unknown} error
+ * @returns {never}
+ */
+function explainPlatform(error) {
+  const { platform, arch } = process;
+  if (platform === 'darwin' || (platform === 'linux' && arch === 'x64')) throw error;
+  throw new ScriptError(
+    `${error instanceof Error ? error.message : ''}\n` +
+      `conda-forge builds Emscripten for x86-64 Linux and for macOS, not for ${platform} on ${arch}. Either:\n` +
+      '- Run `npm pack` on one of those. The tarball works on every platform.\n' +
+      `- Or ${howToGetEmsdk}`,
+  );
+}
+
 /** @param {NodeJS.ProcessEnv} env */
 async function addEmscripten(env) {
   env.EMSCRIPTEN_ROOT = activatedEmscripten();
   if (env.EMSCRIPTEN_ROOT) return;
+  if (process.platform === 'win32') throw new ScriptError('On Windows, build Kernlet in WSL.');
   if (!isAvailable(emscripten)) {
     throw new ScriptError(
-      `The WebAssembly build needs Emscripten ${emscriptenVersion}. Either:\n- ${howToGetConda}\n` +
-        '- Or get emsdk (https://emscripten.org/docs/getting_started/downloads.html) and run\n' +
-        `  ./emsdk install ${emscriptenVersion} && ./emsdk activate ${emscriptenVersion} && source ./emsdk_env.sh`,
+      `The WebAssembly build needs Emscripten ${emscriptenVersion}. Either:\n- ${howToGetConda}\n- Or ${howToGetEmsdk}`,
     );
   }
-  const folder = await ensurePrefix(emscripten);
+  const folder = await ensurePrefix(emscripten).catch(explainPlatform);
   env.EMSCRIPTEN_ROOT = path.join(folder, 'lib', `emscripten-${emscriptenVersion}`);
   prependPath(env, env.EMSCRIPTEN_ROOT);
   env.EMSDK_PYTHON = path.join(folder, 'bin', 'python3');

@@ -4,6 +4,8 @@
 # must run on any x86-64 crashes on older processors. So every such function has to have the target in its name.
 cmake_minimum_required(VERSION 3.25)
 
+# Precompiled headers are listed among the objects.
+list(FILTER OBJECTS EXCLUDE REGEX "\\.[gp]ch$")
 execute_process(COMMAND ${NM} --defined-only --extern-only --demangle ${OBJECTS} OUTPUT_VARIABLE listing
                 COMMAND_ERROR_IS_FATAL ANY)
 if(NOT listing MATCHES "avx2::")

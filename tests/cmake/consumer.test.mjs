@@ -7,6 +7,7 @@ import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { root } from '../../scripts/lib/process.mjs';
 import { toolchainEnvironment } from '../../scripts/lib/toolchain.mjs';
+import { manualBlocks } from '../package/manual-blocks.mjs';
 
 const env = await toolchainEnvironment({ wasm: false, clang: true });
 const scratch = fs.mkdtempSync(path.join(tmpdir(), 'kernlet consumer '));
@@ -14,10 +15,13 @@ after(() => fs.rmSync(scratch, { recursive: true, force: true }));
 
 const project = path.join(scratch, 'project');
 fs.cpSync(path.join(root, 'tests/cmake/consumer'), project, { recursive: true });
-const example = /```cpp\n(.*?)```/s.exec(fs.readFileSync(path.join(root, 'README.md'), 'utf8'))[1];
-fs.writeFileSync(path.join(project, 'example.cpp'), example);
-// A comment at the end of a line that prints gives what it prints.
-const exampleOutput = [...example.matchAll(/(?:cout|printf).*\/\/ (.*)/g)].map((match) => match[1]);
+fs.cpSync(path.join(root, 'examples/resnet18.cpp'), path.join(project, 'resnet18.cpp'));
+
+// Every ```cpp block of the manual is a program. A comment at the end of a line that prints gives what it prints.
+const programs = manualBlocks('cpp').map(({ name, code }) => {
+  fs.writeFileSync(path.join(project, `${name}.cpp`), code);
+  return { name, printed: Array.from(code.matchAll(/(?:cout|printf).*\/\/ (.*)/g), ([, line]) => line) };
+});
 
 function run(command, ...args) {
   const result = spawnSync(command, args, { env, cwd: scratch, encoding: 'utf8' });
@@ -34,18 +38,37 @@ function configure(folder, settings) {
 
 function assertNothingLeaks(folder) {
   const database = JSON.parse(fs.readFileSync(path.join(folder, 'compile_commands.json'), 'utf8'));
-  const { command } = database.find(({ file }) => file.endsWith('example.cpp'));
-  assert.doesNotMatch(command, / -[mWfOD]|xsimd|core\/src/);
+  const { command } = database.find(({ file }) => file.endsWith('calls.cpp'));
+  assert.doesNotMatch(command.replace(' -ffast-math', ''), / -[mWfOD]|xsimd|miniz|protozero|core\/src/);
   assert.ok(!database.some(({ file }) => file.startsWith(path.join(root, 'tests'))));
   assert.match(run('ctest', '--test-dir', folder, '--show-only'), /Total Tests: 0/);
   assert.match(fs.readFileSync(path.join(folder, 'CMakeCache.txt'), 'utf8'), /^CMAKE_BUILD_TYPE:STRING=$/m);
 }
 
+/** Against what tests/examples/record_models.py got from PyTorch. */
+function assertResNetMatches(program) {
+  const data = (suffix) => path.join(root, `tests/examples/data/resnet18${suffix}`);
+  // The ten float32 scores end the file.
+  const recorded = new Float32Array(Uint8Array.from(fs.readFileSync(data('-output.npy')).subarray(-40)).buffer);
+  const best = [...recorded.keys()].sort((a, b) => recorded[b] - recorded[a]).slice(0, 5);
+  const lines = run(program, data('.pth'), data('-input.npy')).trim().split('\n');
+  const found = lines.map((line) => line.split(' ').map(Number));
+  assert.deepEqual(
+    found.map(([index]) => index),
+    best,
+  );
+  for (const [index, score] of found) assert.ok(Math.abs(score - recorded[index]) <= 1e-5, `class ${index}: ${score}`);
+}
+
 function assertWorks(folder, shared) {
   run('cmake', '--build', folder);
-  assert.notEqual(exampleOutput.length, 0);
-  assert.deepEqual(run(path.join(folder, 'example')).trim().split(/ *\n/), exampleOutput);
+  assert.notEqual(programs.length, 0);
+  for (const { name, printed } of programs) {
+    assert.deepEqual(run(path.join(folder, name)).trim().split(/ *\n/), printed, name);
+  }
+  assertResNetMatches(path.join(folder, 'resnet18'));
   assert.equal(run(path.join(folder, 'calls')), `${16 * 128 * 128} sixteens\nrefused\n`);
+  assert.equal(run(path.join(folder, 'arithmetic')), 'exp(1) 2.71828\nargmax 1\nallclose 0 1\n');
   const imports = run('nm', '--undefined-only', path.join(folder, 'calls'));
   assert.equal(imports.includes('conv_transpose2d'), shared);
   assertNothingLeaks(folder);
@@ -92,6 +115,15 @@ for (const compiler of ['g++', 'clang++']) {
         assertWorks(folder, shared);
       });
     }
+
+    test('loading the shared library leaves subnormal numbers alone', () => {
+      const source = path.join(scratch, 'subnormal.cpp');
+      fs.writeFileSync(source, 'int main() { volatile float tiny = 1e-38f; return tiny / 4 == 0; }');
+      const library = path.join(withSources, '_deps/kernlet-build/core/libkernlet.so');
+      run('g++', source, '-o', 'subnormal');
+      assert.ok(fs.existsSync(library));
+      run('env', `LD_LIBRARY_PATH=${path.dirname(library)}`, 'LD_PRELOAD=libkernlet.so', './subnormal');
+    });
 
     test('AVX2 code stays in the kernels in an unoptimised build', { skip: process.arch !== 'x64' }, () => {
       const objects = filesIn(withSources).filter((file) => /kernlet_avx(2|512)\.dir.*\.o$/.test(file));

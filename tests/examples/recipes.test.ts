@@ -1,47 +1,33 @@
 // Each recipe against what record_torch.py and record_tensorflow.py got from the real libraries.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { div, init, interpolate, memory, narrow, permute, readSafetensors, tensor } from 'kernlet';
 import Papa from 'papaparse';
-import { align } from './align.ts';
-import { generate } from './dcgan.ts';
-import { descend } from './descend.ts';
-import { cropFace } from './face-crop.ts';
-import { warpByFlow } from './flow-warp.ts';
-import { bicubic, enlarge, fsrcnn } from './fsrcnn.ts';
-import { fitPoisson } from './poisson-fit.ts';
-import { pyramidPool } from './pyramid-pool.ts';
-import { joinQuantized } from './quantized-join.ts';
-import { poolAndUnpool } from './segnet.ts';
-import { loadWeights } from './weights.ts';
+import { align } from '../../examples/align.ts';
+import { dcganGenerator } from '../../examples/dcgan.ts';
+import { descend } from '../../examples/descend.ts';
+import { cropFace } from '../../examples/face-crop.ts';
+import { warpByFlow } from '../../examples/flow-warp.ts';
+import { bicubic, enlarge, loadFsrcnn } from '../../examples/fsrcnn.ts';
+import { fitPoisson } from '../../examples/poisson-fit.ts';
+import { pyramidPool } from '../../examples/pyramid-pool.ts';
+import { joinQuantized } from '../../examples/quantized-join.ts';
+import { poolAndUnpool } from '../../examples/segnet.ts';
+import { assertMatches, assertNear, read } from './support.ts';
 
 await init();
 
-const read = (file) => readFileSync(new URL(file, import.meta.url));
 const { tensors } = readSafetensors(read('data/pytorch.safetensors'));
 const recorded = (job) => (name) => tensors[`${job}.${name}`];
 const picture = (bytes) => div(bytes.to('float32'), 255);
 const FSRCNN = '../../web/public/models/fsrcnn-x3.safetensors';
 
-function assertNear(actual, expected, tolerance) {
-  assert.equal(actual.length, expected.length);
-  const error = Math.max(...Array.from(expected, (value, index) => Math.abs(actual[index] - value)));
-  assert.ok(error <= tolerance, `the largest error is ${error}`);
-}
-
-function assertMatches(actual, expected, tolerance = 0) {
-  assert.deepEqual(actual.shape, expected.shape);
-  assertNear(actual.data, expected.data, tolerance);
-}
-
-test('the manual shows each recipe as it is', () => {
-  const blocks = [
-    ...String(read('../../docs/recipes.md')).matchAll(/\/examples\/([\w-]+\.ts)\):\n\n```ts\n(.*?)```/gs),
-  ];
-  const files = readdirSync(new URL('.', import.meta.url)).filter((name) => /^[\w-]+\.ts$/.test(name));
-  assert.deepEqual(blocks.map(([, file]) => file).sort(), files.sort());
-  for (const [, file, code] of blocks) assert.equal(code, String(read(file)));
+test('the manual links to every example', () => {
+  const manual = String(read('../../docs/recipes.md'));
+  const linked = new Set(Array.from(manual.matchAll(/\(\.\.\/examples\/([\w.-]+)\)/g), ([, file]) => file));
+  const files = readdirSync(new URL('../../examples', import.meta.url)).filter((name) => /\.(ts|cpp|py)$/.test(name));
+  assert.deepEqual([...linked].sort(), files.sort());
 });
 
 test('a face crop from a pixel matrix', () => {
@@ -68,7 +54,7 @@ test('two SegNet levels on odd sizes', () => {
 test('quantize, concatenate and dequantize', () => {
   const { branches, codes, values } = JSON.parse(String(read('data/tensorflow.json')));
   const joined = joinQuantized(branches.map((branch) => ({ ...branch, values: tensor(branch.values) })));
-  assert.deepEqual(joined.codes.toArray(), codes);
+  assert.deepEqual(joined.quantized.toArray(), codes);
   assert.deepEqual(joined.values.toArray(), values);
 });
 
@@ -82,6 +68,18 @@ test("a Poisson regression follows autograd's steps to the optimum of Newton's m
   const { intercept, slopes, loss } = steps.at(-1);
   assertNear([intercept, ...slopes.data], data('coefficients').data, 1e-4);
   assertNear([loss], data('loss').data, 1e-9);
+});
+
+test('a Poisson regression on correlated columns ends soon, at the optimum', () => {
+  const data = recorded('correlated_fit');
+  const steps = [...fitPoisson(data('features'), data('counts'))];
+  assert.ok(steps.length < 110, `${steps.length} steps`);
+  assertNear([steps.at(-1).intercept, ...steps.at(-1).slopes.data], data('coefficients').data, 1e-4);
+});
+
+test('padding does not pull the alignment of two views aside', () => {
+  const data = recorded('align_views');
+  assertNear([...align(data('image'), data('target'))].at(-1).point, data('truth').data, 1e-4);
 });
 
 test("alignment follows autograd's steps to the true rotation and shift", () => {
@@ -101,19 +99,20 @@ test('the descent ends on a flat, a NaN and an infinite gradient', () => {
 
 test('a DCGAN generator from a safetensors file', () => {
   const data = recorded('dcgan');
-  assertMatches(generate(loadWeights(read('data/dcgan-untrained.safetensors')), data('noise')), data('pictures'), 1e-5);
+  const generator = dcganGenerator(8, 4);
+  generator.loadStateDict(readSafetensors(read('data/dcgan-untrained.safetensors')).tensors);
+  assertMatches(generator.forward(data('noise')), data('pictures'), 1e-5);
 });
 
-test("another model's file is refused by the tensor it lacks", () => {
-  const weights = loadWeights(read('data/dcgan-untrained.safetensors'));
-  assert.throws(() => fsrcnn(weights, tensor([[[[0]]]])), /has no tensor 0\.bias/);
+test("another model's file is refused by the tensors it lacks", () => {
+  assert.throws(() => loadFsrcnn(read('data/dcgan-untrained.safetensors')), /missing .*"0\.bias"/);
 });
 
 test('an FSRCNN from a safetensors file, which leaves nothing in memory', () => {
   const data = recorded('fsrcnn');
-  const weights = loadWeights(read(FSRCNN));
+  const network = loadFsrcnn(read(FSRCNN));
   const before = memory().tensors;
-  assertMatches(enlarge(weights, picture(data('eye'))), data('enlarged'), 1e-5);
+  assertMatches(enlarge(network, picture(data('eye'))), data('enlarged'), 1e-5);
   assert.equal(memory().tensors, before);
 });
 
@@ -126,7 +125,7 @@ test('the FSRCNN beats bicubic on a photo it did not see', () => {
     const squares = pixels.map((value, index) => (Math.min(Math.max(value, 0), 1) - chelsea.data[index]) ** 2);
     return -10 * Math.log10(squares.reduce((sum, square) => sum + square) / squares.length);
   };
-  const [network, plain] = [psnr(fsrcnn(loadWeights(read(FSRCNN)), small)), psnr(bicubic(small))];
+  const [network, plain] = [psnr(loadFsrcnn(read(FSRCNN)).forward(small)), psnr(bicubic(small))];
   assertNear([network, plain], data('middle_psnr').data, 1e-3);
   assert.ok(network > plain + 0.3, `${network} dB against ${plain} dB`);
 });

@@ -105,6 +105,13 @@ def poisson_fit():
     return regress(visits()[:, 1:], visits()[:, 0])
 
 
+def correlated_fit():
+    first = torch.randn(200, dtype=torch.float64)
+    features = torch.stack([first, first + 1e-3 * torch.randn_like(first)], 1)
+    counts = torch.poisson((1 + 0.5 * first).exp())
+    return {"features": features.T, "counts": counts[None]} | regress(features, counts)
+
+
 def move(image, pose):
     aspect = image.shape[3] / image.shape[2]
     angle, x, y = pose
@@ -124,6 +131,15 @@ def align():
     target = move(image / 255, truth)
     poses, losses = descend_to(image / 255, target)
     return {"image": image, "target": target, "truth": truth, "poses": poses, "losses": losses}
+
+
+def align_views():
+    """Two views of one scene, so that each shows things where the other has only padding."""
+    scene = resized(model.brightness(model.read_photo("chelsea")), (64, 96))
+    truth = torch.tensor([math.radians(14), 0.12, -0.08], dtype=torch.float64)
+    # A view is half as large as the scene, so a shift counts half as much there.
+    image, target = (x[..., 16:48, 24:72] for x in (scene, move(scene, truth * torch.tensor([1, 0.5, 0.5]))))
+    return {"image": image, "target": target, "truth": truth}
 
 
 @torch.no_grad()
@@ -217,7 +233,18 @@ def playground(recorded):
 def main():
     torch.set_num_threads(1)
     recorded = {}
-    for job in (face_crop, flow_warp, pyramid_pool, segnet, poisson_fit, align, dcgan, fsrcnn):
+    for job in (
+        face_crop,
+        flow_warp,
+        pyramid_pool,
+        segnet,
+        poisson_fit,
+        correlated_fit,
+        align,
+        align_views,
+        dcgan,
+        fsrcnn,
+    ):
         torch.manual_seed(0)
         recorded |= {f"{job.__name__}.{name}": value.contiguous() for name, value in job().items()}
     save_file(recorded, DATA / "pytorch.safetensors", {"source": f"PyTorch {torch.__version__}"})

@@ -1,88 +1,67 @@
 #pragma once
 
 #include <fuzzer/FuzzedDataProvider.h>
-#include <kernlet/kernlet.h>
 
-#include <cstddef>
-#include <vector>
+#include <random>
+
+#include "base/operator.h"
 
 namespace kernlet::fuzz {
 
-/// A product that wraps, for sizes made of drawn integers.
-inline std::int64_t times(std::int64_t a, std::int64_t b) {
-  return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b));
-}
-
-/// Turns a fuzzer's bytes into arguments. Most are small and fit each other, so that calls reach the kernels; now and
-/// then one is extreme, or has the wrong shape or type.
-class Arguments {
+/// Turns a fuzzer's bytes into values of any described type. Most are small and resemble the call's other tensors, so
+/// that calls reach the kernels; now and then one is extreme.
+class Source {
  public:
-  Arguments(const std::uint8_t* data, std::size_t size) : bytes_(data, size) {}
+  Source(const std::uint8_t* data, std::size_t size);
 
-  bool flag() { return bytes_.ConsumeBool(); }
-  std::size_t below(std::size_t limit) { return bytes_.ConsumeIntegralInRange<std::size_t>(0, limit - 1); }
-  bool rarely() { return below(256) >= 240; }
-  std::int64_t integer();
-  double real();
-  Shape shape(std::size_t rank);
-  /// A shape that broadcasts to this one.
-  Shape broadcast_to(Shape shape);
-  DType any_type() { return bytes_.PickValueInArray({kFloat32, kFloat64, kInt64, kInt32, kUInt8}); }
-  DType float_type() { return flag() ? kFloat64 : kFloat32; }
+  /// Once the bytes are used up, they go on as the seed of a generator.
+  std::size_t below(std::size_t limit);
+  bool flag() { return below(2) == 1; }
 
-  /// Usually has this shape and type. Integers are below `limit`.
-  Tensor tensor(Shape shape, DType dtype, std::int64_t limit = 256);
-  /// [N, channels, H, W] or [channels, H, W].
-  Tensor images(std::int64_t channels, DType dtype);
+  /// Whether every number drawn since this was last asked is small, so that rounding cannot change a result much.
+  bool was_moderate() { return std::exchange(is_moderate_, true); }
 
-  /// Each option keeps its default or takes a drawn value. A tensor option is left to the caller.
-  template <class Options>
-  Options options() {
-    Options drawn;
-    int index = 0;
-    Options::fields([&](const char*, auto member, const char*) {
-      if (index++ < Options::kRequired || flag()) draw(drawn.*member);
-    });
-    return drawn;
-  }
-
-  /// Whether every number drawn so far is small, so that a naive reference can take the same arguments.
-  bool moderate() const { return moderate_; }
+  /// A value whose tensors resemble `model`, if that is defined.
+  Object object(const Type* type, const Tensor& model);
+  /// Has just this shape and type.
+  Tensor tensor(const Shape& shape, DType dtype);
 
  private:
+  bool rarely() { return below(256) >= 250; }
+  std::int64_t integer();
+  std::int64_t side();
+  double real();
+  Shape related_shape();
   template <class T>
-  void fill(std::span<T> values, std::int64_t limit);
+  void fill(std::span<T> values);
 
-  void draw(bool& value) { value = flag(); }
-  void draw(std::int64_t& value) { value = integer(); }
-  void draw(double& value) { value = real(); }
-  void draw(Shape& value) { value = shape(below(6)); }
-  void draw(std::vector<double>& values) {
-    values.resize(below(5));
-    for (double& value : values) draw(value);
-  }
-  void draw(Tensor&) {}
+  void draw(Slot slot);
+  void set(bool& value) { value = flag(); }
+  void set(std::int64_t& value) { value = integer(); }
+  void set(std::optional<std::int64_t>& value) { value = below(4) == 0 ? std::nullopt : std::optional(integer()); }
+  void set(float& value) { value = static_cast<float>(real()); }
+  void set(double& value) { value = real(); }
+  void set(std::string& value) { value.assign(below(3), 'a'); }
+  void set(Scalar& value);
+  void set(Tensor& value);
+  void set(TensorOrScalar& value);
+  void set(Shape& value);
+  void set(Integers& value);
   template <class T>
-  void draw(PairOf<T>& pair) {
-    for (T& side : pair.values) draw(side);
-  }
-  template <class T>
-  void draw(std::optional<T>& value) {
-    if (flag()) return value.reset();
-    if constexpr (std::is_default_constructible_v<T>) {
-      draw(value.emplace());
-    } else {
-      draw(value.emplace(0));
-    }
-  }
-  template <auto... Choices>
-  void draw(OneOf<Choices...>& value) {
-    value = OneOf<Choices...>::kChoices[below(sizeof...(Choices))];
-  }
+  void set(PairOf<T>& pair);
+  void set(ConvPadding& value);
+  void set(Only& value);
+  void set(const Choice& choice) { choice.choose(below(choice.type.count)); }
+  void set(const List& list);
+  void set(const Record& record);
 
   FuzzedDataProvider bytes_;
+  std::minstd_rand more_bytes_;
   std::vector<std::vector<std::byte>> buffers_;
-  bool moderate_ = true;
+  /// The call's first tensor, and the length of its first list.
+  Tensor model_;
+  std::optional<std::size_t> list_size_;
+  bool is_moderate_ = true;
 };
 
 }  // namespace kernlet::fuzz

@@ -1,178 +1,129 @@
-// The five operators and their helpers, against the naive reference, and their gradients.
+// Every operator, called through its declaration. Each kernel must give what the fallback gives.
+#include <cmath>
+#include <cstdio>
+#include <map>
+
+#include "call.h"
 #include "harness.h"
-#include "reference/reference.h"
+#include "simd/dispatch.h"
 
 namespace kernlet::fuzz {
 namespace {
 
-namespace F = nn::functional;
+constexpr double kTolerance = 1e-3;
 
-Results all_of(const std::tuple<Tensor, Tensor>& pair) { return {std::get<0>(pair), std::get<1>(pair)}; }
-Results all_of(const Quantized& codes) { return {codes.output, tensor({codes.output_min, codes.output_max})}; }
+struct Subject {
+  const AnyOperator* op;
+  /// The operator that this one gives the gradients of, if any.
+  const AnyOperator* forward = nullptr;
+  std::int64_t tried = 0;
+  std::int64_t answered = 0;
+};
 
-/// A gradient for the result of `forward`. If that call is refused, the backward one is still tried, with any shape.
-Tensor gradient_of(Arguments& draw, const std::function<Tensor()>& forward) {
-  Tensor output;
-  try {
-    output = forward();
-  } catch (const Error&) {
-    return draw.tensor(draw.shape(draw.below(6)), draw.float_type());
+/// By name, so that the corpus does not depend on the order of linking.
+struct Subjects : std::vector<Subject> {
+  Subjects() {
+    std::map<std::string, const AnyOperator*> by_name;
+    for (const auto& [family, op] : Registration::all()) {
+      // The parsers have a target of their own, and a graph's operators keep state from call to call.
+      if (family != std::string_view("io") && family != std::string_view("onnx") && family != std::string_view("graph"))
+        by_name[op->name] = op;
+    }
+    for (const auto& [name, op] : by_name)
+      push_back({op, name.ends_with("_backward") ? by_name.at(name.substr(0, name.rfind('_'))) : nullptr});
   }
-  return draw.tensor(output.sizes(), output.dtype());
-}
-
-Only wanted(Arguments& draw) { return draw.flag() ? Only(static_cast<Gradient>(draw.below(6))) : Only(); }
-
-/// Checks `forward` against `reference`, or else `backward(grad_output, only)`.
-void check_either(Arguments& draw, double tolerance, const std::function<Tensor()>& forward,
-                  const std::function<Tensor()>& reference,
-                  const std::function<Results(const Tensor&, Only)>& backward) {
-  if (!draw.flag()) {
-    check(draw, tolerance, [&] { return Results{forward()}; }, [&] { return Results{reference()}; });
-    return;
+  ~Subjects() {
+    for (const Subject& subject : *this) {
+      if (subject.tried >= 20 && subject.answered * 10 < subject.tried)
+        std::fprintf(stderr, "%s answered only %lld of %lld calls\n", subject.op->name,
+                     static_cast<long long>(subject.answered), static_cast<long long>(subject.tried));
+    }
   }
-  const Tensor grad = gradient_of(draw, forward);
-  const Only only = wanted(draw);
-  check(draw, kRounding, [&] { return backward(grad, only); });
-}
+};
 
-void pool(Arguments& draw) {
-  const Tensor input = draw.images(draw.integer(), draw.float_type());
-  const auto options = draw.options<F::AdaptiveMaxPool2dFuncOptions>();
-  check_either(
-      draw, kExact, [&] { return F::adaptive_max_pool2d(input, options); },
-      [&] { return reference::adaptive_max_pool2d(input, options); },
-      [&](const Tensor& grad, Only only) {
-        return Results{F::adaptive_max_pool2d_backward(grad, input, options, only).input};
-      });
-  check(
-      draw, kExact, [&] { return all_of(F::adaptive_max_pool2d_with_indices(input, options)); },
-      [&] { return all_of(reference::adaptive_max_pool2d_with_indices(input, options)); });
-}
-
-void unpool(Arguments& draw) {
-  const Tensor input = draw.images(draw.integer(), draw.float_type());
-  const Tensor indices = draw.tensor(input.sizes(), draw.flag() ? kInt32 : kInt64, draw.integer());
-  const auto options = draw.options<F::MaxUnpool2dFuncOptions>();
-  check_either(
-      draw, kExact, [&] { return F::max_unpool2d(input, indices, options); },
-      [&] { return reference::max_unpool2d(input, indices, options); },
-      [&](const Tensor& grad, Only only) {
-        return Results{F::max_unpool2d_backward(grad, input, indices, options, only).input};
-      });
-}
-
-void conv_transpose(Arguments& draw) {
-  auto options = draw.options<F::ConvTranspose2dFuncOptions>();
-  const DType dtype = draw.float_type();
-  const std::int64_t in_channels = times(options.groups(), draw.integer()), group_outputs = draw.integer();
-  const Tensor input = draw.images(in_channels, dtype);
-  const Tensor weight = draw.tensor({in_channels, group_outputs, draw.integer(), draw.integer()}, dtype);
-  if (draw.flag()) options.bias(draw.tensor({times(options.groups(), group_outputs)}, dtype));
-  if (too_much_work(input, weight)) return;
-  check_either(
-      draw, kRounding, [&] { return F::conv_transpose2d(input, weight, options); },
-      [&] { return reference::conv_transpose2d(input, weight, options); },
-      [&](const Tensor& grad, Only only) {
-        const auto gradients = F::conv_transpose2d_backward(grad, input, weight, options, only);
-        return Results{gradients.input, gradients.weight, gradients.bias};
-      });
-}
-
-void conv_transpose_module(Arguments& draw) {
-  nn::ConvTranspose2d layer(draw.options<nn::ConvTranspose2dOptions>());
-  const Shape weight_shape = layer.weight().sizes();
-  const Tensor input = draw.images(layer.options.in_channels(), draw.float_type());
-  if (too_much_work(input, layer.weight())) return;
-  if (draw.flag()) layer.set_weight(draw.tensor(weight_shape, input.dtype()));
-  if (draw.flag()) layer.set_bias(draw.tensor({layer.options.out_channels()}, input.dtype()));
-  std::optional<Shape> output_size;
-  if (draw.flag()) output_size = draw.shape(draw.below(5));
-  if (layer.to_string().empty()) fail("the layer has no description");
-  check(draw, kRounding, [&] { return Results{layer.forward(input, output_size)}; });
-}
-
-void sample(Arguments& draw) {
-  const DType dtype = draw.float_type();
-  const std::size_t axes = draw.flag() ? 3 : 2;
-  const Shape input_shape = draw.shape(2 + axes);
-  Shape grid_shape = draw.shape(2 + axes);
-  grid_shape.front() = input_shape.front();
-  grid_shape.back() = static_cast<std::int64_t>(axes);
-  const Tensor input = draw.tensor(input_shape, dtype), grid = draw.tensor(grid_shape, dtype);
-  const auto options = draw.options<F::GridSampleFuncOptions>();
-  check_either(
-      draw, kRounding, [&] { return F::grid_sample(input, grid, options); },
-      [&] { return reference::grid_sample(input, grid, options); },
-      [&](const Tensor& grad, Only only) {
-        const auto gradients = F::grid_sample_backward(grad, input, grid, options, only);
-        return Results{gradients.input, gradients.grid};
-      });
-}
-
-void affine(Arguments& draw) {
-  const auto options = draw.options<F::AffineGridFuncOptions>();
-  const std::int64_t axes = std::ssize(options.size()) - 2, batch = options.size().empty() ? 1 : options.size()[0];
-  const Tensor theta = draw.tensor({batch, axes, axes + 1}, draw.float_type());
-  check_either(
-      draw, kRounding, [&] { return F::affine_grid(theta, options); },
-      [&] { return reference::affine_grid(theta, options); },
-      [&](const Tensor& grad, Only only) {
-        return Results{F::affine_grid_backward(grad, theta, options, only).theta};
-      });
-}
-
-void poisson(Arguments& draw) {
-  const Shape shape = draw.shape(draw.below(5));
-  const Tensor input = draw.tensor(draw.broadcast_to(shape), draw.float_type());
-  const Tensor target = draw.tensor(draw.broadcast_to(shape), draw.flag() ? draw.any_type() : input.dtype(), 9);
-  const auto options = draw.options<F::PoissonNLLLossFuncOptions>();
-  check_either(
-      draw, kRounding, [&] { return F::poisson_nll_loss(input, target, options); },
-      [&] { return reference::poisson_nll_loss(input, target, options); },
-      [&](const Tensor& grad, Only only) {
-        const auto gradients = F::poisson_nll_loss_backward(grad, input, target, options, only);
-        return Results{gradients.input, gradients.target};
-      });
-}
-
-void concat(Arguments& draw) {
-  const DType dtype = draw.flag() ? kInt32 : kUInt8;
-  Shape shape = draw.shape(1 + draw.below(4));
-  const std::size_t axis = draw.below(shape.size());
-  const std::int64_t dim = draw.rarely() ? draw.integer() : static_cast<std::int64_t>(axis);
-  std::vector<Tensor> values;
-  std::vector<float> mins, maxes;
-  for (std::size_t count = draw.below(5); count > 0; --count) {
-    shape[axis] = draw.integer();
-    values.push_back(draw.tensor(shape, dtype, 1LL << 31));
-    if (!draw.rarely()) mins.push_back(static_cast<float>(draw.real()));
-    if (!draw.rarely()) maxes.push_back(static_cast<float>(draw.real()));
+/// Every input is small, but a call may still multiply all of one with all of another, or fill a large result.
+bool is_slow(const Call& call) {
+  std::vector<std::int64_t> counts{1, 1};
+  for (const Object& argument : call.arguments) {
+    for (const Tensor& tensor : tensors_in(*argument)) counts.push_back(tensor.numel());
   }
-  check(
-      draw, kExact, [&] { return all_of(quantized_concat(dim, values, mins, maxes)); },
-      [&] { return all_of(reference::quantized_concat(dim, values, mins, maxes)); });
+  for (const Tensor& result : *call.results) {
+    if (result.nbytes() > kLargestAllocation) return false;
+    counts.push_back(result.numel());
+  }
+  std::ranges::sort(counts, std::greater());
+  return counts[0] > 1 << 15 || counts[0] * counts[1] > 1 << 24;
 }
 
-void quantize_and_back(Arguments& draw) {
-  const Tensor input = draw.tensor(draw.shape(draw.below(4)), kFloat32);
-  const auto min = static_cast<float>(draw.real()), max = static_cast<float>(draw.real());
-  const auto options = draw.options<QuantizeOptions>();
-  const Tensor codes = draw.tensor(input.sizes(), options.dtype(), 1LL << 31);
-  check(
-      draw, kExact, [&] { return all_of(quantize(input, min, max, options)); },
-      [&] { return all_of(reference::quantize(input, min, max, options)); });
-  check(
-      draw, kExact, [&] { return Results{dequantize(codes, min, max)}; },
-      [&] { return Results{reference::dequantize(codes, min, max)}; });
+bool agree(const Tensor& actual, const Tensor& expected) {
+  const double tolerance = is_floating_point(actual.dtype()) ? kTolerance : 0;
+  const Tensor wide_actual = actual.to(kFloat64), wide_expected = expected.to(kFloat64);
+  const auto got = wide_actual.data<double>(), wanted = wide_expected.data<double>();
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    if (got[i] == wanted[i] || (std::isnan(got[i]) && std::isnan(wanted[i]))) continue;
+    if (std::isfinite(wanted[i]) && std::abs(got[i] - wanted[i]) <= tolerance * (1 + std::abs(wanted[i]))) continue;
+    std::fprintf(stderr, "element %zu of %zu is %.9g, expected %.9g\n", i, got.size(), got[i], wanted[i]);
+    return false;
+  }
+  return true;
 }
 
-constexpr std::array kScenarios{pool,   unpool,  conv_transpose, conv_transpose_module, sample,
-                                affine, poisson, concat,         quantize_and_back};
+Tensors results_with(const AnyOperator& op, const Call& call, std::string_view instruction_set, Variant variant) {
+  use_instruction_set(instruction_set);
+  force_variant(variant);
+  manual_seed(0);
+  const Object answer(op.signature->result);
+  op.call(call.list().data(), answer->value);
+  Tensors results = tensors_in(*answer);
+  // The next call may write to the same `out`.
+  for (Tensor& result : results) result = result.clone();
+  return results;
+}
+
+void compare_kernels(const AnyOperator& op, const Call& call, Variant variant) {
+  const bool is_moderate = std::ranges::count(call.is_moderate, false) == 0;
+  const std::vector<std::string_view> names = supported_instruction_sets();
+  const Tensors expected = results_with(op, call, names.front(), Variant::kFallback);
+  for (const std::string_view name : names) {
+    const Tensors actual = results_with(op, call, name, variant);
+    if (actual.size() != expected.size()) fail("wrong count of results");
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+      if (actual[i].sizes() != expected[i].sizes() || actual[i].dtype() != expected[i].dtype())
+        fail("wrong shape or type");
+      if (is_moderate && !agree(actual[i], expected[i]))
+        fail(text(op.name, " differs from its fallback with ", name).c_str());
+    }
+  }
+}
+
+void test(Subject& subject, Source& source) {
+  const AnyOperator& op = *subject.op;
+  const auto variant =
+      source.flag() ? static_cast<Variant>(source.below(static_cast<int>(Variant::kCount))) : Variant::kCount;
+  ++subject.tried;
+  const Call call = draw_call(source, op, subject.forward);
+  const auto& results = call.results;
+  if (!results || is_slow(call)) return;
+  // A drawn `out` hardly ever fits.
+  if (const Tensor* out = op.signature->out(call.list().data());
+      out != nullptr && !results->empty() && source.below(16) > 0) {
+    const Tensor& result = results->front();
+    const bool gives = source.flag() && result.numel() <= 1 << 15;
+    *const_cast<Tensor*>(out) = gives ? source.tensor(result.sizes(), result.dtype()) : Tensor();
+  }
+  compare_kernels(op, call, variant);
+  ++subject.answered;
+}
 
 }  // namespace
 }  // namespace kernlet::fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  return kernlet::fuzz::run_one_of(kernlet::fuzz::kScenarios, data, size);
+  using namespace kernlet::fuzz;
+  static Subjects subjects;
+  run_guarded([&] {
+    Source source(data, size);
+    test(subjects[source.below(subjects.size())], source);
+  });
+  return 0;
 }

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import zlib
 from pathlib import Path
 
@@ -35,6 +36,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, help="this many random rounds of each module, and no named cases")
     arguments = parser.parse_args()
 
+    # The same data on any processor that has AVX2 or more.
+    os.environ.update(ATEN_CPU_CAPABILITY="avx2", ONEDNN_MAX_CPU_ISA="AVX2", MKL_ENABLE_INSTRUCTIONS="AVX2")
     folder = FOLDERS[arguments.reference]
     package = f"cases.{folder}"
     for path in sorted((HERE / "cases" / folder).glob("[!_]*.py")):

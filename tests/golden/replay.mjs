@@ -5,6 +5,7 @@ const arrayTypes = {
   int64: BigInt64Array,
   int32: Int32Array,
   uint8: Uint8Array,
+  bool: Uint8Array,
 };
 
 function reviveTensor({ $tensor: [offset, length], dtype, shape }, bytes) {
@@ -45,13 +46,34 @@ function compare(got, want, tolerance, path) {
     return 0;
   }
   if (!got) throw new Error(`${path} is missing`);
+  if (Array.isArray(want) && got.length !== want.length) {
+    throw new Error(`${path} has ${got.length} entries, expected ${want.length}`);
+  }
   if (ArrayBuffer.isView(want.data)) return compareTensor(got, want, tolerance, path);
-  return Math.max(...Object.entries(want).map(([key, part]) => compare(got[key], part, tolerance, `${path}.${key}`)));
+  return Math.max(
+    0,
+    ...Object.entries(want).map(([key, part]) => compare(got[key], part, tolerance, `${path}.${key}`)),
+  );
+}
+
+/** The data holds an image as the uint8 tensor of [H, W, C] that C++ has for it. */
+function invoke(kernlet, call, [first, ...rest]) {
+  // It is only a method.
+  if (call === 'to') return kernlet.tensor(first.data, first.shape, { dtype: first.dtype }).to(...rest);
+  const takesImage = call === 'fromImageData' || call === 'warpImage';
+  const image = takesImage && {
+    data: new Uint8ClampedArray(first.data),
+    height: first.shape[0],
+    width: first.shape[1],
+  };
+  const result = kernlet[call](image || first, ...rest);
+  if (call !== 'toImageData' && call !== 'warpImage') return result;
+  return { data: result.data, shape: [result.height, result.width, 4], dtype: 'uint8' };
 }
 
 function checkRefusal(kernlet, { call, args }) {
   try {
-    kernlet[call](...args);
+    invoke(kernlet, call, args);
   } catch (error) {
     if (error instanceof kernlet.KernletError && error.message.startsWith(`${call}: `)) return;
     throw error;
@@ -73,7 +95,7 @@ export function replay(kernlet, cases) {
         checkRefusal(kernlet, golden);
         continue;
       }
-      const error = compare(kernlet[call](...args), result, tolerance, 'result');
+      const error = compare(invoke(kernlet, call, args), result, tolerance, 'result');
       const key = `${call} ${args.flat().find((arg) => arg?.dtype)?.dtype ?? ''}`;
       errors[key] = Math.max(errors[key] ?? 0, error);
     } catch (error) {

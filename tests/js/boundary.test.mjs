@@ -151,7 +151,8 @@ test('any arguments, to every export', () => {
       const args = Array.from({ length: below(5) }, () => (below(3) ? hostile() : image()));
       survives(`${name}, round ${round}`, () => {
         const result = /^[A-Z]/.test(name) ? new exported(...args) : exported(...args);
-        if (name === 'pin' || name === 'ConvTranspose2d') return result.dispose();
+        if (name === 'parameter') return Object.assign(new k.Module(), { result }).dispose();
+        if (name === 'pin' || result instanceof k.Module) return result.dispose();
         return result;
       });
     }

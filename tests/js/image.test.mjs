@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fromImageData, init, memory, scope, tensor, toImageData } from 'kernlet';
+import { fromImageData, init, memory, scope, tensor, toImageData, warpImage } from 'kernlet';
 import { refuses } from './support.mjs';
 
 await init();
@@ -53,6 +53,32 @@ test('toImageData clamps, spreads grey, and takes integers as bytes', () => {
   const reds = (image) => [...image.data].filter((_, at) => at % 4 === 0);
   assert.deepEqual(reds(toImageData(tensor([[-1, 0.5, 2, NaN, Infinity]]))), [0, 128, 255, 0, 255]);
   assert.deepEqual([...toImageData(tensor([[7]], { dtype: 'uint8' })).data], [7, 7, 7, 255]);
+});
+
+test('fromImageData takes RGB and grey bytes', () => {
+  const planes = (bytes, options) => [
+    ...fromImageData({ ...pair, data: new Uint8Array(bytes) }, { range: [0, 255], ...options }).data,
+  ];
+  assert.deepEqual(planes([1, 2, 3, 4, 5, 6]), [1, 4, 2, 5, 3, 6]);
+  assert.deepEqual(planes([7, 9], { channels: 4 }), [7, 9, 7, 9, 7, 9, 255, 255]);
+  assert.deepEqual(planes([7, 9], { channels: 1, size: [1, 1] }), [8]);
+});
+
+test('warpImage takes a nested array, fills `out`, and leaves the heap as it was', () => {
+  const shift = [
+    [1, 0, 1],
+    [0, 1, 0],
+  ];
+  const moved = [0, 0, 0, 0, 255, 0, 51, 102];
+  assert.deepEqual(warpImage(pair, shift), { ...pair, data: new Uint8ClampedArray(moved) });
+  const out = { data: new Uint8ClampedArray(12), width: 3, height: 1 };
+  const before = memory();
+  for (let frame = 0; frame < 100; frame++) assert.equal(warpImage(pair, shift, { out }), out);
+  assert.deepEqual([...out.data], [...moved, 0, 255, 0, 255]);
+  assert.deepEqual([memory().bytes, memory().heapBytes], [before.bytes, before.heapBytes]);
+  refuses(() => warpImage(pair, shift, { out: pair }), /memory of its own/);
+  refuses(() => warpImage(pair, shift, { out, size: [2, 2] }), /^warpImage: .*out/);
+  refuses(() => warpImage({ ...pair, data: new Uint8Array(6) }, shift), /\[H, W, 4\]/);
 });
 
 test('bad images and options are refused', () => {

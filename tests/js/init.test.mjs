@@ -31,7 +31,8 @@ test('bad options are refused', async () => {
   for (const threads of [0, 1.5, '2', 257]) await rejects({ threads }, /expected threads to be an integer from 1/);
   await rejects({ wasmURL: 'x' }, /did you mean "wasmUrl"/);
   await rejects({ wasmUrl: 3 }, /a string or a URL, got 3/);
-  await rejects({ wasmBinary: 'x' }, /an ArrayBuffer or a Uint8Array/);
+  await rejects({ wasmBinary: 'x' }, /an ArrayBuffer, a Uint8Array or a WebAssembly.Module, got "x"/);
+  await rejects({ wasmBinary: new Response() }, /or a WebAssembly.Module, got a Response/);
   await rejects(2, /a plain object, got 2/);
 });
 
@@ -41,6 +42,20 @@ test('a missing, wrong or damaged binary says what to do', async () => {
   await rejects({ wasmBinary: readFileSync(binaryUrl).subarray(0, 5000) }, /could not compile wasmBinary/);
   await rejects({ wasmUrl: import.meta.resolve('kernlet/kernlet-threads.wasm') }, /this version of Kernlet/);
   await rejects({ wasmBinary: Buffer.from('\0asm\x01\0\0\0') }, /this version of Kernlet/);
+  await rejects({ wasmBinary: new WebAssembly.Module(Buffer.from('\0asm\x01\0\0\0')) }, /this version of Kernlet/);
+});
+
+test('a compiled module, from another realm too, is used with nothing compiled or fetched', async () => {
+  const result = await inFreshProcess(`
+    import { readFileSync } from 'node:fs';
+    import { runInNewContext } from 'node:vm';
+    import { adaptiveMaxPool2d, init, tensor } from 'kernlet';
+    const bytes = readFileSync(new URL('${binaryUrl}'));
+    const wasmBinary = runInNewContext('new WebAssembly.Module(bytes)', { bytes });
+    WebAssembly.compile = WebAssembly.compileStreaming = undefined;
+    await init({ wasmBinary, wasmUrl: 'missing.wasm' });
+    console.log(adaptiveMaxPool2d(tensor([[[1, 3, 2]]]), 1).item());`);
+  assert.equal(result, 3);
 });
 
 test('a bundle with no import.meta says what to do', async () => {

@@ -1,6 +1,16 @@
 import assert from 'node:assert/strict';
 import { afterEach, test } from 'node:test';
-import { adaptiveMaxPool2d, adaptiveMaxPool2dWithIndices, init, memory, pin, scope, tensor } from 'kernlet';
+import { runInNewContext } from 'node:vm';
+import {
+  adaptiveMaxPool2d,
+  adaptiveMaxPool2dWithIndices,
+  ConvTranspose2dFuncOptions,
+  init,
+  memory,
+  pin,
+  scope,
+  tensor,
+} from 'kernlet';
 import { counting, refuses } from './support.mjs';
 
 await init();
@@ -45,6 +55,21 @@ test('a scope copies out whatever is returned, at any depth', () => {
   );
 });
 
+test('a scope finds a returned tensor wherever it is held', () => {
+  const holders = [
+    [(t) => new Map([[t, 1]]), (map) => [...map.keys()][0]],
+    [(t) => runInNewContext('new Map()').set(1, t), (map) => map.get(1)],
+    [(t) => new Set([t]), (set) => [...set][0]],
+    [(t) => new ConvTranspose2dFuncOptions().bias(t), (builder) => builder.bias()],
+    [(t) => Object.assign([1], { t }), (array) => array.t],
+    [(t) => Object.assign(() => 1, { t }), (fn) => fn.t],
+    [(t) => Object.create({ t }), (object) => object.t],
+    [(t) => [...Array(5000), t], (array) => array.at(-1)],
+    [Object.freeze, (t) => t],
+  ];
+  for (const [hold, find] of holders) assert.deepEqual(find(scope(() => hold(pool(x)))).data, POOLED);
+});
+
 test('scopes nest, and free on a throw', () => {
   const mine = new Error('mine');
   const failing = () => {
@@ -75,7 +100,6 @@ test('an async function is refused', () => {
 test('a pinned tensor outlives scopes, until it is disposed of', () => {
   const pinned = scope(() => pin(pool(x)));
   assert.deepEqual([memory().tensors, memory().bytes], [1, 16]);
-  pinned.data.fill(0);
   assert.deepEqual(pinned.data, POOLED);
   pinned.dispose();
   pinned[Symbol.dispose]();

@@ -67,3 +67,10 @@ test('console.log prints a module as toString() does', () => {
   assert.match(inspect(new k.AdaptiveMaxPool2d(2)), /AdaptiveMaxPool2d\(/);
   layer.dispose();
 });
+
+test('a write that could not take effect is refused', () => {
+  assert.throws(() => (new k.MaxPool2d(2).kernelSize[0] = 4), TypeError);
+  const stages = new k.Sequential(new k.ReLU());
+  stages[-1] = new k.Identity();
+  refuses(() => stages.forward(k.ones([1])), /cannot be negative/);
+});

@@ -21,7 +21,9 @@ test('a builder chains, reads, and gives what a plain object gives', () => {
 test("a builder is an instance of Embind's class, and delete() is harmless", () => {
   const builder = new k.GridSampleFuncOptions().paddingMode('border');
   assert.ok(builder instanceof k.GridSampleFuncOptions);
-  assert.equal(Object.getPrototypeOf(k.GridSampleFuncOptions.prototype).constructor.name, 'GridSampleFuncOptions');
+  const classes = [];
+  for (let level = builder; level; level = Object.getPrototypeOf(level)) classes.push(level.constructor.name);
+  assert.ok(classes.includes('OptionsBuilder'));
   assert.equal(builder.isDeleted(), false);
   builder.delete();
   assert.equal(k.gridSample(x, outside, builder).item(), 3);
@@ -92,7 +94,7 @@ test('an unknown key gets a suggestion, and messages use the JavaScript names', 
     () => k.gridSample(x, outside, { align_corners: true }),
     'gridSample: unknown option "align_corners"; did you mean "alignCorners"?',
   );
-  refuses(() => k.gridSample(x, outside, { colour: 1 }), /the options are mode, paddingMode, alignCorners$/);
+  refuses(() => k.gridSample(x, outside, { colour: 1 }), /the options are mode, paddingMode, alignCorners, out$/);
   refuses(() => k.convTranspose2d(x, one, { outputPadding: 1 }), /^convTranspose2d: [^_]*outputPadding[^_]*$/);
 });
 
@@ -153,7 +155,7 @@ test('a call ported word for word from Python is told what to write', () => {
   const image = k.zeros([1, 1, 6, 6]);
   const weight = k.zeros([1, 1, 3, 3]);
   refuses(() => k.conv2d(image, weight, k.zeros([1])), /an object such as \{ bias \}, got a tensor/);
-  refuses(() => k.conv2d(image, weight, { padding: 'same' }), /"same" is dilation \* \(kernel - 1\) \/ 2/);
+  refuses(() => new k.ReLU({ inplace: true }), /leave it out/);
   refuses(() => k.maxPool2d(image, { kernelSize: 2, return_indices: true }), /ends in WithIndices/);
   refuses(() => k.gridSample(image, k.zeros([1, 2, 6, 6])), /permute its coordinates to the end/);
 });

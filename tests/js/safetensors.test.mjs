@@ -53,6 +53,26 @@ test('reads JSON as other writers set it out', () => {
   assert.equal(tensors['é🙂/'].item(), NaN);
 });
 
+test('widens every byte of each 8-bit float as PyTorch does', () => {
+  const { written, ...values } = readSafetensors(read('float8.safetensors')).tensors;
+  assert.deepEqual(written.toArray(), values.F8_E4M3.toArray());
+  assert.equal(Object.keys(values).length, 5);
+  for (const [dtype, want] of Object.entries(values)) {
+    const file = fileOf({ a: entry(dtype, [256], 0, 256) }, [...Array(256).keys()]);
+    assert.deepEqual(readSafetensors(file).tensors.a.toArray(), want.toArray(), dtype);
+  }
+});
+
+test('skips the keys of an entry that it does not know', () => {
+  const more = { note: 'a "b"', scale: -1.5e-3, tags: [true, null, { deep: [] }, {}] };
+  assert.equal(
+    readSafetensors(fileOf({ a: { first: 1, ...entry('U8', [], 0, 1), ...more } }, [7])).tensors.a.item(),
+    7,
+  );
+  refuses(() => readSafetensors(fileOf(`{"a":{"b":${'['.repeat(10_000)}`)), /less nesting/);
+  refuses(() => readSafetensors(fileOf('{"a":{"b":}}')), /expected a value/);
+});
+
 test('a file cut short anywhere is refused', () => {
   for (let length = 0; length < model.length; length++) {
     refuses(() => readSafetensors(model.subarray(0, length)), /^readSafetensors: .*(cut short|got only)/);
@@ -61,8 +81,8 @@ test('a file cut short anywhere is refused', () => {
 
 const byte = entry('U8', [1], 0, 1);
 for (const [name, bytes, message] of [
-  ['a dtype that Kernlet lacks', read('float8.safetensors'), /tensor "w" has dtype "F8_E4M3"/],
-  ['a checkpoint from torch.save', Buffer.from('PK\x03\x04\0\0\x08\x08\0\0'), /zip archive.*save_file/],
+  ['a dtype that Kernlet lacks', fileOf({ w: entry('C64', [], 0, 8) }), /tensor "w" has dtype "C64"/],
+  ['a zip archive', Buffer.from('PK\x03\x04\0\0\x08\x08\0\0'), /zip archive/],
   ['an error page', Buffer.from('<!doctype html>'), /web page/],
   ['a Git LFS pointer', Buffer.from('version https://git-lfs'), /Git LFS/],
   ['a header beyond the limit', Buffer.of(1, 0xe1, 0xf5, 5, 0, 0, 0, 0, 0x7b), /at most 100000000 bytes/],

@@ -45,7 +45,7 @@ test('values that do not make a tensor are refused', () => {
   refuses(() => tensor([1, '2']), 'tensor: expected element 1 to be a number, got "2"');
   refuses(() => tensor([1, 2, 3], [2, 2]), 'tensor: the shape of the tensor, [2, 2], needs 4 elements, got 3');
   refuses(() => tensor([1], [-1]), /integers, 0 or more, got \[-1\]/);
-  refuses(() => tensor(new Int16Array(2)), /got an Int16Array/);
+  refuses(() => tensor(new DataView(new ArrayBuffer(2))), /got a DataView/);
   refuses(() => tensor([256], { dtype: 'uint8' }), 'tensor: element 0, 256, does not fit uint8');
   refuses(() => tensor([0.5], { dtype: 'int64' }), /does not fit int64/);
   refuses(() => tensor(new Int32Array(1), { dtype: 'float32' }), /to\('float32'\)/);
@@ -60,7 +60,7 @@ test('toArray, item and to', () => {
   refuses(() => tensor([1, 2]).item(), 'item: expected a tensor of one element, got [2]');
   refuses(() => tensor([], [2 ** 40, 0]).toArray(), /use data instead/);
   assert.deepEqual(tensor([1.9, -1.9]).to('int32').data, new Int32Array([1, -1]));
-  refuses(() => tensor([1]).to('float16'), /^to: expected dtype to be "float32", .* or "uint8", got "float16"$/);
+  refuses(() => tensor([1]).to('float16'), /^to: expected dtype to be "float32", .* or "bool", got "float16"$/);
 });
 
 test('toString and inspection are readable, and short for a large tensor', () => {
@@ -95,7 +95,7 @@ test('tensors of other libraries, realms and buffers are inputs', () => {
   assert.equal(largest({ data, dims: [1, 1, 3], type: 'float32' }), 4);
   assert.equal(largest(runInNewContext('({ data: new Float32Array([1, 4]), shape: [1, 1, 2] })')), 4);
   assert.equal(largest(new Proxy(tensor(data, [1, 1, 3]), {})), 4);
-  refuses(() => largest({ data: new Uint16Array(1), dims: [1, 1, 1], type: 'float16' }), /got "float16"/);
+  refuses(() => largest({ data: new Uint8Array(1), dims: [1, 1, 1], type: 'int4' }), /got "int4"/);
   refuses(() => scope(() => largest(new Proxy(adaptiveMaxPool2d(counting(1, 1, 3), 1), {}))), /got a proxy of one/);
   refuses(() => largest(data), /expected input to be a tensor, .* got a Float32Array$/);
   refuses(() => largest([[[1]]]), /expected input to be a tensor, from tensor\(values, shape\)/);

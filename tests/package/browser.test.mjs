@@ -2,11 +2,14 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { chromium } from '@playwright/test';
 import * as vite from 'vite';
 import webpack from 'webpack';
+import { chromiumLaunchOptions } from '../../scripts/lib/chromium.mjs';
 import { browser, expectFirstCall, expectViteWorks, ISOLATION, served, unbundledApp, visit } from './pages.mjs';
-import { project, tool } from './project.mjs';
+import { firstResult, project, tool } from './project.mjs';
 
 const app = await project('app');
 const unbundled = await unbundledApp();
@@ -54,6 +57,60 @@ test('a wrong wasmUrl and an HTML page in its place say what to do, and init can
   assert.equal(chosen.threads, 1);
   assert.match(chosen.reason, /Cross-Origin-Opener-Policy/);
   assert.ok(isImageData);
+});
+
+// As much of Electron's `process` as code that looks for Node can see. The page's modules are still Chromium's.
+const withProcess = (type) => `globalThis.process = {
+  [Symbol.toStringTag]: 'process',
+  type: '${type}',
+  versions: { node: '22.0.0', electron: '35.0.0' },
+  getBuiltinModule: (name) => ({ 'node:worker_threads': { parentPort: null }, 'node:fs/promises': globalThis.files })[name],
+};\n`;
+
+const electronLike = await unbundledApp();
+for (const [file, type] of Object.entries({
+  'main.js': 'renderer',
+  'worker.js': 'worker',
+  'node_modules/kernlet/dist/kernlet-threads.js': 'worker',
+})) {
+  const full = path.join(electronLike, file);
+  writeFileSync(full, withProcess(type) + readFileSync(full, 'utf8'));
+}
+
+test("a page and a worker that have Node's process, with threads if they are isolated", async (t) => {
+  await expectFirstCall(`${await served(t, electronLike)}/`, { ask: 2, get: 1 });
+  const origin = await served(t, electronLike, ISOLATION);
+  for (const ask of [1, 2]) await expectFirstCall(`${origin}/`, { ask });
+});
+
+test('such a page has threads without isolation if the application allows shared memory', async (t) => {
+  const options = chromiumLaunchOptions();
+  const allowing = await chromium.launch({
+    ...options,
+    args: [...options.args, '--enable-features=SharedArrayBuffer'],
+  });
+  t.after(() => allowing.close());
+  const page = await allowing.newPage();
+  await page.goto(`${await served(t, electronLike)}/?threads=2`);
+  const shown = await page.locator('output:not(:empty)').textContent({ timeout: 120_000 });
+  assert.deepEqual(JSON.parse(shown), { page: firstResult(2), worker: firstResult(2) });
+});
+
+test('such a page reads a file: address through Node', async (t) => {
+  const page = await browser.newPage();
+  await page.exposeFunction('bytesOf', (url) => readFileSync(new URL(url)).toString('base64'));
+  await page.goto(`${await served(t, electronLike)}/package.json`);
+  await page.evaluate(withProcess('renderer'));
+  const wasmUrl = pathToFileURL(path.join(electronLike, 'node_modules/kernlet/dist/kernlet.wasm')).href;
+  const chosen = await page.evaluate(
+    async (options) => {
+      const decode = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+      globalThis.files = { readFile: (url) => globalThis.bytesOf(url.href).then(decode) };
+      return (await import('/node_modules/kernlet/dist/index.js')).init(options);
+    },
+    { wasmUrl },
+  );
+  assert.deepEqual(chosen, { threads: 1 });
 });
 
 test('Vite, in dev and build', (t) => expectViteWorks(t, app, vite, tool('vite')));

@@ -1,6 +1,6 @@
 // Projects outside the checkout that have installed Kernlet as a user would.
 import { execFile } from 'node:child_process';
-import { cpSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -38,8 +38,9 @@ export function tarball() {
 export async function project(template, { kernlet, packages = [] } = {}) {
   const folder = mkdtempSync(path.join(scratch, 'project-'));
   if (template) cpSync(fileURLToPath(new URL(template, import.meta.url)), folder, { recursive: true });
-  writeFileSync(path.join(folder, 'package.json'), '{ "name": "user", "private": true, "type": "module" }');
-  const flags = ['--no-audit', '--no-fund', '--prefer-offline'];
+  const manifest = path.join(folder, 'package.json');
+  if (!existsSync(manifest)) writeFileSync(manifest, '{ "name": "user", "private": true, "type": "module" }');
+  const flags = ['--include=dev', '--no-audit', '--no-fund', '--prefer-offline'];
   await output(folder, 'npm', 'install', ...flags, kernlet ?? (await tarball()), ...packages);
   return folder;
 }

@@ -94,6 +94,28 @@ for (const [what, programs, message] of [
   });
 }
 
+const on = (platform, arch) =>
+  `Object.defineProperties(process, { platform: { value: '${platform}' }, arch: { value: '${arch}' } });`;
+
+for (const [platform, arch, message] of [
+  ['linux', 'arm64', /conda-forge builds Emscripten .* not for linux on arm64.*npm pack.*emsdk install 4\.0\.9/s],
+  ['linux', 'x64', /no such package\s+Failed [^\n]*\n$/],
+  ['win32', 'x64', /Windows.*WSL/],
+]) {
+  test(`on ${platform} and ${arch}, a conda that finds no Emscripten is explained if the platform is the cause`, async (context) => {
+    const { start } = machine(context, { micromamba: 'echo no such package; exit 1' });
+    const { code, stderr } = await start(on(platform, arch) + findToolchain);
+    assert.equal(code, 1);
+    assert.match(stderr, message);
+  });
+}
+
+test('where conda-forge has no Emscripten, an activated emsdk will do', async (context) => {
+  const { home, start } = machine(context, { emcc: 'echo 4.0.9', cmake: '', ctest: '', ninja: '' });
+  const { stdout } = await start(on('linux', 'arm64') + findToolchain, { EMSDK: home });
+  assert.equal(JSON.parse(stdout).EMSCRIPTEN_ROOT, fs.realpathSync(home));
+});
+
 test('Chromium is the one in the setting, else the one on PATH', async (context) => {
   const { home, start } = machine(context, { chromium: '', other: '' });
   const find = `console.log((await import('./scripts/lib/chromium.mjs')).findChromium());`;

@@ -1,9 +1,8 @@
 #include "value.h"
 
-#include <kernlet/error.h>
-
 #include <cmath>
 
+#include "base/checks.h"
 #include "host.h"
 
 namespace kernlet::js {
@@ -13,7 +12,7 @@ constexpr const char* kByPosition = "; pass the value itself";
 
 Value::Value(int id) : id_(id), kind_(static_cast<Kind>(host_kind(id))) {}
 
-bool Value::equals(std::string_view ascii) const { return host_equals(id_, ascii.data(), ascii.size()); }
+bool Value::equals(std::string_view literal) const { return host_equals(id_, literal.data(), literal.size()); }
 
 bool Value::boolean() const {
   if (kind_ != Kind::kBoolean) refuse("true or false");
@@ -36,6 +35,11 @@ std::int64_t Value::integer() const {
   return static_cast<std::int64_t>(host_number(id_));
 }
 
+Scalar Value::scalar() const {
+  if (kind_ == Kind::kBoolean) return boolean();
+  return kind_ == Kind::kBigInteger ? Scalar(host_big_integer(id_)) : Scalar::from_number(number());
+}
+
 std::string Value::text() const {
   if (kind_ != Kind::kString) refuse("a string");
   std::string text(host_encode(id_, nullptr, 0), '\0');
@@ -45,24 +49,8 @@ std::string Value::text() const {
 
 void* Value::object() const {
   const auto address = static_cast<std::uintptr_t>(host_number(id_));
-  if (address == 0) js::refuse(name() + " " + description());
+  if (address == 0) kernlet::refuse(name(), " ", description());
   return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr): JavaScript holds it as a number.
-}
-
-Tensor Value::tensor() const {
-  if (kind_ == Kind::kResident) return *static_cast<const Tensor*>(object());
-  if (kind_ != Kind::kPlainTensor) refuse("a tensor, from tensor(values, shape) or as { data, shape }");
-
-  // Its members are its sizes, and its number is its dtype.
-  Shape shape(size());
-  for (std::uint32_t dim = 0; dim < shape.size(); ++dim) {
-    shape[dim] = static_cast<std::int64_t>(host_number(host_member(id_, dim)));
-  }
-  Tensor copy = empty(std::move(shape), static_cast<DType>(static_cast<int>(host_number(id_))));
-  if (!host_copy_elements(id_, copy.data_ptr())) {
-    js::refuse("the data of " + name() + " was detached or resized during the call");
-  }
-  return copy;
 }
 
 std::uint32_t Value::size() const { return host_size(id_); }
@@ -86,15 +74,13 @@ std::string Value::name() const {  // NOLINT(misc-no-recursion): snapshots are a
   if (name_ != nullptr) return name_;
   if (parent_ == nullptr) return "the value";
   if (parent_->kind_ != Kind::kList) return parent_->key(index_).text();
-  return parent_->name() + "[" + std::to_string(index_) + "]";
+  return kernlet::text(parent_->name(), "[", index_, "]");
 }
 
 std::string Value::description() const { return Value(host_describe(id_)).text(); }
 
 void Value::refuse(std::string_view expected, const char* advice) const {
-  js::refuse("expected " + name() + " to be " + std::string(expected) + ", got " + description() + advice);
+  kernlet::refuse("expected ", name(), " to be ", expected, ", got ", description(), advice);
 }
-
-void refuse(std::string_view reason) { throw Error("kernlet", reason); }
 
 }  // namespace kernlet::js

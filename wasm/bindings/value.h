@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernlet/tensor.h>
+#include <kernlet/scalar.h>
 
 #include <cstdint>
 #include <string>
@@ -14,6 +14,8 @@ enum class Kind : std::uint8_t {
   kNull,
   kBoolean,
   kNumber,
+  /// A bigint that int64 holds and a number may not.
+  kBigInteger,
   kString,
   kList,
   kRecord,
@@ -23,8 +25,8 @@ enum class Kind : std::uint8_t {
   kOther,
 };
 
-/// A value from JavaScript, already copied by wasm/src/snapshot.ts, so that reading it runs none of the user's code
-/// and cannot throw in JavaScript. Each accessor checks the type, and refuses with the value's name.
+/// A value from JavaScript, already copied by wasm/src/call/snapshot.ts, so that reading it runs none of the user's
+/// code and cannot throw in JavaScript. Each accessor checks the type, and refuses with the value's name.
 class Value {
  public:
   /// The value that JavaScript offered as it made the running call.
@@ -34,19 +36,20 @@ class Value {
   int id() const { return id_; }
   Kind kind() const { return kind_; }
   bool is_absent() const { return kind_ == Kind::kUndefined || kind_ == Kind::kNull; }
-  bool is_number() const { return kind_ == Kind::kNumber; }
+  bool is_number() const { return kind_ == Kind::kNumber || kind_ == Kind::kBigInteger; }
   bool is_integer() const;
   bool is_tensor() const { return kind_ == Kind::kPlainTensor || kind_ == Kind::kResident; }
-  /// Whether it is this string.
-  bool equals(std::string_view ascii) const;
+  bool is_options() const { return kind_ == Kind::kRecord || kind_ == Kind::kBuilder; }
+  /// Whether it is this string literal, in camelCase.
+  bool equals(std::string_view literal) const;
 
   bool boolean() const;
   double number() const;
   std::int64_t integer() const;
+  /// A number, a boolean, or all 64 bits of a bigint.
+  Scalar scalar() const;
   std::string text() const;
-  /// Shares a tensor that is in WebAssembly memory, and copies any other in.
-  Tensor tensor() const;
-  /// The C++ object behind a builder, or that a `Resident` of wasm/src/resident.ts owns.
+  /// The C++ type of a builder, or the object that a `Resident` of wasm/src/tensor/block.ts owns.
   void* object() const;
 
   // The members of a list, a record or a builder. A member must not outlive its parent.
@@ -69,8 +72,5 @@ class Value {
   std::uint32_t index_ = 0;
   const char* name_ = nullptr;
 };
-
-/// Throws a `kernlet::Error`. JavaScript adds the name of the function that was called.
-[[noreturn]] void refuse(std::string_view reason);
 
 }  // namespace kernlet::js

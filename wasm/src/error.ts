@@ -26,6 +26,9 @@ export function withArticle(noun: string): string {
   return `${/^[aeio]/i.test(noun) ? 'an' : 'a'} ${noun}`;
 }
 
+/** @internal C++ names things in snake_case. */
+export const camelCase = (name: string): string => name.replace(/_([a-z])/g, (_, first: string) => first.toUpperCase());
+
 /** @internal Longer than any name that Kernlet knows. */
 export const MAX_TEXT = 80;
 
@@ -62,8 +65,9 @@ function editDistance(a: string, b: string): number {
 /** For keys that are not misspelt, in lower case and without underscores. */
 const ADVICE = new Map([
   ['returnindices', 'use the form that ends in WithIndices'],
-  // Embind's record of a builder.
-  ['$$', 'spread builder.toJSON(), not the builder'],
+  ['inplace', 'leave it out, since nothing works in place'],
+  // The one enumerable key of a builder.
+  ['builder', 'spread builder.toJSON(), not the builder'],
 ]);
 
 /** @internal */
@@ -71,7 +75,8 @@ export function unknownOption(key: string, known: readonly string[]): string {
   const plain = key.slice(0, MAX_TEXT).replaceAll('_', '').toLowerCase();
   const distance = (name: string): number => editDistance(plain, name.toLowerCase());
   const [nearest] = known.filter((name) => distance(name) <= 2).sort((a, b) => distance(a) - distance(b));
-  const advice = ADVICE.get(plain) ?? (nearest ? `did you mean "${nearest}"?` : `the options are ${known.join(', ')}`);
+  const listed = known.length > 0 ? `the options are ${known.join(', ')}` : 'there are none';
+  const advice = ADVICE.get(plain) ?? (nearest ? `did you mean "${nearest}"?` : listed);
   return `unknown option ${describe(key)}; ${advice}`;
 }
 

@@ -1,30 +1,24 @@
-export * from './arithmetic.js';
-export { tensor, type NestedValues } from './create.js';
-export type { DataArrays, DType, DTypeOfData, FloatType, TensorData } from './dtype.js';
+import './methods.js';
+
 export { KernletError } from './error.js';
-export * from './gradients.js';
+export { readNpy, readNpz, readSafetensors, readTorch, writeNpy, writeNpz } from './files.js';
+export type { Checkpoint, FileBytes, Npz, Safetensors } from './files.js';
+export * from './generated/functions.js';
+export * from './generated/layers.js';
+export type * from './generated/names.js';
+export * from './generated/options.js';
+export { compile, type Compiled, type TensorTree } from './graph/compile.js';
+export type { Step } from './graph/steps.js';
+export * from './graph/onnx.js';
 export * from './image.js';
-export * from './init.js';
-export * from './layers.js';
+export * from './load/init.js';
 export * from './memory.js';
-export * from './modules.js';
-export {
-  adaptiveMaxPool2d,
-  adaptiveMaxPool2dWithIndices,
-  affineGrid,
-  convTranspose2d,
-  dequantize,
-  gridSample,
-  maxUnpool2d,
-  poissonNllLoss,
-  quantize,
-  quantizedConcat,
-  type Pooled,
-  type Quantized,
-} from './operators.js';
-export * from './npy.js';
-export * from './options.js';
-export type { OptionField } from './schema.js';
-export * from './safetensors.js';
-export * from './shapes.js';
-export * from './tensor.js';
+export { Module, type IncompatibleKeys, type LoadStateDictOptions } from './nn/module.js';
+export { parameter } from './nn/parameter.js';
+export { Sequential } from './nn/sequential.js';
+export { schema, type OptionField } from './options/schema.js';
+export type * from './results.js';
+export { tensor, type NestedValues } from './tensor/create.js';
+export type { DataArrays, DType, DTypeOfData, FloatType, NarrowData, TensorData } from './tensor/dtype.js';
+export type { Operand, Promoted } from './tensor/promotion.js';
+export { Tensor, type DTypeOf, type FloatTensor, type NestedNumbers, type TensorLike } from './tensor/tensor.js';

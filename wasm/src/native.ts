@@ -7,6 +7,7 @@ export const enum Kind {
   Null,
   Boolean,
   Number,
+  BigInteger,
   String,
   List,
   Record,
@@ -16,35 +17,29 @@ export const enum Kind {
   Other,
 }
 
-/** An instance of one of Embind's classes. */
-export interface EmbindObject {
-  /** Embind's record of the C++ object. It is missing if there was no memory for one. */
-  $$?: { ptr: number };
-  delete(): void;
-  isDeleted(): boolean;
+/** The Embind class of wasm/bindings/builder.cpp. Its methods reply as `_call_operator` does. */
+export interface EmbindBuilder {
+  address(): number;
+  describe(): void;
+  field(index: number): void;
 }
 
-export interface EmbindClass {
-  new (): EmbindObject;
-  prototype: Record<string, (this: object) => void>;
-}
-
-/** The part of a Web Worker that Emscripten uses. */
-export type PoolWorker = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' | 'onerror'>;
-
+/** Each function that takes values or gives a reply does so through wasm/src/call/host.ts. */
 export interface Native {
   wasmMemory: WebAssembly.Memory;
-  /** The index of the function whose name was last given to `offer`. */
-  _find_function(): number;
-  /** Its arguments are the record last given to `offer`. */
-  _call_function(index: number): void;
+  OptionsBuilder: { prototype: EmbindBuilder; named(): EmbindBuilder };
+  _find_operator: () => void;
+  _call_operator(address: number, keepsResults: boolean): void;
+  _list_operators: () => void;
   _release_tensor(handle: number): void;
-  /** Emscripten's pool of workers, in the binary with threads. */
-  PThread: { unusedWorkers: PoolWorker[]; loadWasmModuleToWorker(worker: PoolWorker): Promise<unknown> };
+  _elements_to_write(handle: number): number;
+  _kernels_are_exact(): number;
 }
 
 export type NativeFactory = (settings: {
   host: object;
+  /** Only the binary with threads takes its memory from outside. */
+  wasmMemory: WebAssembly.Memory | undefined;
   instantiateWasm(
     imports: WebAssembly.Imports,
     receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
@@ -53,9 +48,8 @@ export type NativeFactory = (settings: {
 
 interface Runtime {
   native: Native;
-  threads: number;
-  /** The index of each bound function that has been called. */
-  functions: Map<string, number>;
+  /** The address of each operator that has been called. */
+  operators: Map<string, number>;
   /** The string literals that C++ has sent, by address. */
   literals: Map<number, string>;
 }
@@ -69,9 +63,9 @@ interface Heap {
 let running: Runtime | undefined;
 let heap: Heap | undefined;
 
-export function setRuntime(native: Native | undefined, threads = 1): void {
+export function setRuntime(native: Native | undefined): void {
   heap = undefined;
-  running = native && { native, threads, functions: new Map(), literals: new Map() };
+  running = native && { native, operators: new Map(), literals: new Map() };
 }
 
 export function runtime(caller = 'kernlet'): Runtime {

@@ -1,37 +1,42 @@
 #pragma once
 
-#include <kernlet/tensor.h>
+#include <kernlet/dtype.h>
 
 #include <concepts>
-#include <utility>
 
 namespace kernlet {
 
-/// A number, which takes the dtype of the tensor it meets. Integers keep all 64 bits.
+/// A number beside a tensor. As in PyTorch, only its kind (bool, integer or real) can change the result's dtype.
 class Scalar {
  public:
-  constexpr Scalar(std::integral auto value) : real_(static_cast<double>(value)), integer_(value), is_integer_(true) {}
-  constexpr Scalar(std::floating_point auto value) : real_(value) {}
+  constexpr Scalar() = default;
+  constexpr Scalar(std::integral auto value)
+      : real_(static_cast<double>(value)),
+        integer_(static_cast<std::int64_t>(value)),
+        dtype_(std::same_as<decltype(value), bool> ? kBool : kInt64) {}
+  constexpr Scalar(std::floating_point auto value) : real_(static_cast<double>(value)), dtype_(kFloat64) {}
+
+  /// For a language with one type of number, in which a whole one counts as an integer.
+  static Scalar from_number(double value);
 
   constexpr double real() const noexcept { return real_; }
-  /// Whether it was made from an integer type, which `integer()` then gives back.
-  constexpr bool is_integer() const noexcept { return is_integer_; }
+  /// Whether it is a bool or an integer, of which `integer()` has all 64 bits.
+  constexpr bool is_integer() const noexcept { return dtype_ != kFloat64; }
   constexpr std::int64_t integer() const noexcept { return integer_; }
+  /// kBool, kInt64 or kFloat64.
+  constexpr DType dtype() const noexcept { return dtype_; }
+
+  // libtorch's spellings.
+  constexpr double toDouble() const noexcept { return real_; }
+  constexpr float toFloat() const noexcept { return static_cast<float>(real_); }
+  constexpr std::int64_t toLong() const noexcept { return is_integer() ? integer_ : static_cast<std::int64_t>(real_); }
+  constexpr int toInt() const noexcept { return static_cast<int>(toLong()); }
+  constexpr bool toBool() const noexcept { return real_ != 0; }
 
  private:
-  double real_;
+  double real_ = 0;
   std::int64_t integer_ = 0;
-  bool is_integer_ = false;
-};
-
-/// Either side of an arithmetic function.
-struct TensorOrScalar {
-  TensorOrScalar(Tensor value) : tensor(std::move(value)) {}
-  TensorOrScalar(std::convertible_to<Scalar> auto value) : scalar(value), is_scalar(true) {}
-
-  Tensor tensor;
-  Scalar scalar = 0;
-  bool is_scalar = false;
+  DType dtype_ = kInt64;
 };
 
 }  // namespace kernlet

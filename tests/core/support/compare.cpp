@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "runtime/instruction_set.h"
+#include "base/storage.h"
 
 namespace kernlet::test {
 namespace {
@@ -18,7 +18,7 @@ bool same_layout(const Tensor& got, const Tensor& want) {
 
 bool same_bits(const Tensor& got, const Tensor& want) {
   return same_layout(got, want) &&
-         (want.numel() == 0 || std::memcmp(got.data_ptr(), want.data_ptr(), want.nbytes()) == 0);
+         (want.numel() == 0 || std::memcmp(bytes_of(got), bytes_of(want), want.nbytes()) == 0);
 }
 
 Shape position_of(int64_t index, Shape shape) {
@@ -33,11 +33,15 @@ Shape position_of(int64_t index, Shape shape) {
 AssertionResult compare(const Tensor& got, const Tensor& want, const auto& accepts) {
   if (same_bits(got, want)) return AssertionSuccess();
   if (!same_layout(got, want)) return AssertionFailure() << "got " << describe(got) << ", expected " << describe(want);
+  // Doubles do not hold every int64.
+  const auto same_integer = [&](int64_t i) {
+    return want.dtype() != kInt64 || got.const_data_ptr<int64_t>()[i] == want.const_data_ptr<int64_t>()[i];
+  };
   const Tensor wide_got = got.to(kFloat64), wide_want = want.to(kFloat64);
   const std::span<double> a = wide_got.data<double>(), b = wide_want.data<double>();
   int64_t first = 0, faults = 0;
   for (int64_t i = 0; i < want.numel(); ++i) {
-    if (!accepts(a[i], b[i], i) && faults++ == 0) first = i;
+    if (!(accepts(a[i], b[i], i) && same_integer(i)) && faults++ == 0) first = i;
   }
   if (faults == 0) return AssertionSuccess();
   return AssertionFailure() << "element " << describe(position_of(first, want.sizes())) << " of " << describe(want)
@@ -114,15 +118,26 @@ AssertionResult refuses(const std::function<void()>& call, std::string_view func
 }
 
 AssertionResult on_every_instruction_set(const std::function<AssertionResult()>& check) {
-  const std::vector<std::string_view> names = runtime::supported_instruction_sets();
+  const std::vector<std::string_view> names = supported_instruction_sets();
   for (const std::string_view name : names) {
-    runtime::use_instruction_set(name);
+    use_instruction_set(name);
     if (AssertionResult result = check(); !result) {
-      runtime::use_instruction_set(names.back());
+      use_instruction_set(names.back());
       return result << " with " << name;
     }
   }
   return AssertionSuccess();
+}
+
+AssertionResult on_every_kernel(const std::function<AssertionResult()>& check) {
+  AssertionResult result = on_every_instruction_set(check);
+  for (int index = 0; result && index < static_cast<int>(Variant::kCount); ++index) {
+    const ForcedVariant forced(static_cast<Variant>(index));
+    result = check();
+    if (result && forced_variant_was_taken()) result = on_every_instruction_set(check);
+    if (!result) result << " and the variant " << name_of(static_cast<Variant>(index));
+  }
+  return result;
 }
 
 }  // namespace kernlet::test

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "simd/dispatch.h"
+
 namespace kernlet::test {
 
 namespace F = nn::functional;
@@ -41,6 +43,17 @@ AssertionResult refuses(const std::function<void()>& call, std::string_view func
 
 /// Runs `check` with each instruction set that this CPU has, until one fails.
 AssertionResult on_every_instruction_set(const std::function<AssertionResult()>& check);
+
+/// The same, and again with each variant forced.
+AssertionResult on_every_kernel(const std::function<AssertionResult()>& check);
+
+/// Forces a variant until the end of the scope.
+struct ForcedVariant {
+  explicit ForcedVariant(Variant variant) { force_variant(variant); }
+  ~ForcedVariant() { force_variant(Variant::kCount); }
+  ForcedVariant(const ForcedVariant&) = delete;
+  ForcedVariant& operator=(const ForcedVariant&) = delete;
+};
 
 }  // namespace kernlet::test
 

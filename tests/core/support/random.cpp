@@ -42,10 +42,4 @@ Tensor Random::sprinkle(const Tensor& tensor, std::initializer_list<double> valu
   return result.to(tensor.dtype());
 }
 
-Tensor ones(const Shape& shape, DType dtype) {
-  const Tensor bytes = empty(shape, kUInt8);
-  std::ranges::fill(bytes.data<std::uint8_t>(), 1);
-  return bytes.to(dtype);
-}
-
 }  // namespace kernlet::test

@@ -36,7 +36,4 @@ class Random {
   std::uint64_t state_;
 };
 
-/// A tensor of ones, for calls in which only the shape matters.
-Tensor ones(const Shape& shape, DType dtype = kFloat32);
-
 }  // namespace kernlet::test

@@ -33,9 +33,17 @@ class Oracle:
         """`tolerance` is for float32, and is tightened when the first tensor is float64."""
         tolerance = self.default_tolerance if tolerance is None else tolerance
         first = next((arg for arg in args if isinstance(arg, np.ndarray)), None)
-        if first is not None and first.dtype == np.float64:
+        result = self.answer(*args, **options)
+        if first is not None and first.dtype == np.float64 and getattr(result, "dtype", None) != np.float32:
             tolerance *= FLOAT64_FACTOR
-        return Case(self.call, name, args, options, self.answer(*args, **options), float(f"{tolerance:.2g}"))
+        return Case(self.call, name, args, options, result, float(f"{tolerance:.2g}"))
+
+    def or_refused(self, name: str, /, *args: object, **options: object) -> Case:
+        """For a sweep over dtypes or edges: the reference decides whether the call is legal."""
+        try:
+            return self(name, *args, **options)
+        except (RuntimeError, ValueError, IndexError):
+            return self.refused_only_here(name, *args, **options)
 
     def refused(self, name: str, /, *args: object, **options: object) -> Case:
         """A call that the reference refuses too, which is checked."""

@@ -6,6 +6,8 @@ import numpy as np
 
 INF, NAN = float("inf"), float("nan")
 AROUND_VECTOR_WIDTHS = (1, 2, 3, 4, 5, 7, 8, 9, 11, 15, 16, 17, 19, 25, 33)
+SPECIALS = [NAN, INF, -INF, 0.0, -0.0]
+DTYPES = ["float32", "uint8", "int64", "bool", "int32", "float64"]
 
 
 def array(values: object, dtype: str = "float32") -> np.ndarray:
@@ -59,6 +61,15 @@ class Draw:
     def values(self, shape: Sequence[int]) -> np.ndarray:
         """In [-1, 1]. For the goldens they have few digits, which keeps the repository small."""
         return self.multiples(shape, -1, 1, 1 / 128) if self.scale == 1 else self.reals(shape)
+
+    def typed(self, shape: Sequence[int], dtype: str) -> np.ndarray:
+        """Small values of any dtype, with ties and zeros among them."""
+        low, high = {"bool": (0, 1), "uint8": (0, 9)}.get(dtype, (-5, 5))
+        return self.multiples(shape, low, high, 0.25 if dtype.startswith("float") else 1).astype(dtype)
+
+    def shape(self, rank: int) -> list[int]:
+        """One side, which may be any, is near a multiple of a vector's width."""
+        return self.rng.permutation([self.width(), self.size(3), 2, 1][:rank]).tolist()
 
     def sprinkle(self, values: np.ndarray, specials: Sequence[float], rarity: int) -> np.ndarray:
         chosen = self.rng.integers(rarity, size=values.shape) == 0

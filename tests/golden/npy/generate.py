@@ -15,7 +15,7 @@ WIDENED = {
     "f2": "float32",
     "f4": "float32",
     "f8": "float64",
-    "b1": "uint8",
+    "b1": "bool",
     "u1": "uint8",
     "i1": "int32",
     "i2": "int32",

@@ -24,7 +24,14 @@ WIDENED = {
     "uint16": "int32",
     "int8": "int32",
     "uint8": "uint8",
-    "bool": "uint8",
+    "bool": "bool",
+}
+FLOAT8 = {
+    "F8_E4M3": torch.float8_e4m3fn,
+    "F8_E5M2": torch.float8_e5m2,
+    "F8_E4M3FNUZ": torch.float8_e4m3fnuz,
+    "F8_E5M2FNUZ": torch.float8_e5m2fnuz,
+    "F8_E8M0": torch.float8_e8m0fnu,
 }
 ODD_NAMES = ["__proto__", "constructor", "", 'a"b\\c/\n\x00\x1f', "größe.权重.🙂", "7"]
 
@@ -63,7 +70,9 @@ def main() -> None:
         described = {key: describe(tensor) for key, tensor in sorted(load_file(path).items())}
         expected[path.name] = {"tensors": described, "metadata": metadata or {}}
     (HERE / "expected.json").write_text(json.dumps(expected, indent=2) + "\n")
-    save_file({"w": torch.zeros(2, dtype=torch.float8_e4m3fn)}, HERE / "float8.safetensors")
+    # PyTorch's value for every byte of each 8-bit float. The package itself writes only the first two types.
+    values = {name: torch.arange(256, dtype=torch.uint8).view(dtype).float() for name, dtype in FLOAT8.items()}
+    save_file(values | {"written": values["F8_E4M3"].to(torch.float8_e4m3fn)}, HERE / "float8.safetensors")
 
 
 if __name__ == "__main__":

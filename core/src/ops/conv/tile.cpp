@@ -2,31 +2,25 @@
 
 #include <utility>
 
-#include "runtime/instruction_set.h"
+#include "base/accumulator.h"
+#include "simd/dispatch.h"
 
 namespace kernlet::conv {
 
-using geometry::ceil_div;
-using geometry::ConvPhases;
-using geometry::offset;
-
 Tile::Tile(const Plan& plan, const Operands& operands)
     : plan_(plan),
-      kernels_(*runtime::kernel_table().convolution),
-      input_(operands.input.data_ptr<float>()),
-      bias_(operands.bias.defined() ? operands.bias.data_ptr<float>() : nullptr),
-      output_(operands.output.data_ptr<float>()),
-      scratch_((plan.staged_planes() + plan.result_planes()) * plan.tiling.plane_step),
-      results_(scratch_.data() + plan.staged_planes() * plan.tiling.plane_step) {
+      kernels_(dispatch<kernels::ConvKernels>()),
+      input_(plan.conv, operands),
+      operands_(operands),
+      bias_(operands.bias.defined() ? elements<float>(operands.bias) : nullptr),
+      output_(elements<float>(operands.output)),
+      scratch_((plan.packed_planes() + plan.result_planes()) * plan.tiling.plane_step),
+      results_(scratch_.data() + plan.packed_planes() * plan.tiling.plane_step),
+      totals_(plan.has_long_sums() ? static_cast<std::size_t>(plan.result_planes() * plan.tiling.plane_step) : 0) {
   std::fill_n(written_.extend(plan.input_phases()), plan.input_phases(), std::array{Span{-1, 0}, Span{-1, 0}});
 }
 
-Tile::Span Tile::clip(std::int64_t origin, std::int64_t stride, std::int64_t count, std::int64_t size) {
-  const std::int64_t first = std::clamp<std::int64_t>(ceil_div(-origin, stride), 0, count);
-  return {first, std::clamp(ceil_div(size - origin, stride), first, count) - first};
-}
-
-void Tile::stage(std::int64_t group, std::int64_t index) {
+void Tile::pack_input(std::int64_t group, std::int64_t index) {
   const Convolution& conv = plan_.conv;
   const Tiling& tiling = plan_.tiling;
   const ConvPhases& down = plan_.rows;
@@ -38,67 +32,48 @@ void Tile::stage(std::int64_t group, std::int64_t index) {
   const Span images = part(band / plan_.tiles_down(), tiling.images, conv.batch);
   const Span rows = part(band % plan_.tiles_down(), tiling.rows, down.positions);
   const Span columns = part(index % plan_.tiles_across(), tiling.columns, across.positions);
-  // The lists of runs and outputs are then out of date.
+  // The lists of NR panels and outputs are then out of date.
   if (images.count != images_.count || columns != columns_) rows_ = {};
   group_ = group;
   images_ = images;
-  staged_rows_ = rows;
+  packed_rows_ = rows;
   columns_ = columns;
 
-  const std::int64_t image_step = conv.groups * conv.in_channels * conv.input_plane();
-  const float* const input = input_ + images.first * image_step + group * conv.in_channels * conv.input_plane();
   const std::int64_t phases = plan_.input_phases();
   for (std::int64_t phase = 0; phase < phases; ++phase) {
-    const std::int64_t top =
-        down.input_origins[phase / std::ssize(across.input_origins)] + rows.first * down.input_stride;
-    const std::int64_t left =
-        across.input_origins[phase % std::ssize(across.input_origins)] + columns.first * across.input_stride;
-    const Span y = clip(top, down.input_stride, rows.count + down.reach, down.input);
-    const Span x = clip(left, across.input_stride, columns.count + across.reach, across.input);
-    const bool border_changed = written_[phase] != std::array{y, x};
-    written_[phase] = {y, x};
-    const std::int64_t source =
-        (top + y.first * down.input_stride) * across.input + left + x.first * across.input_stride;
-    kernels::BoxCopy box{
-        .source = nullptr,
-        .target = nullptr,
-        .source_steps = {offset(image_step), offset(y.count > 1 ? down.input_stride * across.input : 0),
-                         offset(across.input_stride)},
-        .target_steps = {offset(tiling.image_step), offset(tiling.pitch), 1},
-        .images = offset(images.count),
-        .rows = offset(y.count),
-        .columns = offset(x.count),
-        .next_source = offset(conv.input_plane()),
-    };
+    const std::int64_t top = down.input_origins[phase / std::ssize(across.input_origins)];
+    const std::int64_t left = across.input_origins[phase % std::ssize(across.input_origins)];
+    const InputReader::Window window =
+        input_.window({top + rows.first * down.input_stride, down.input_stride, rows.count + down.halo},
+                      {left + columns.first * across.input_stride, across.input_stride, columns.count + across.halo});
+    const bool halo_changed = std::exchange(written_[phase], window.written) != window.written;
     for (std::int64_t channel = 0; channel < conv.in_channels; ++channel) {
       float* const plane = scratch_.data() + (channel * phases + phase) * tiling.plane_step;
-      if (border_changed) std::fill_n(plane, tiling.plane_step, 0.0F);
-      if (y.count == 0 || x.count == 0) continue;
-      box.source = input + channel * conv.input_plane() + source;
-      box.target = plane + y.first * tiling.pitch + x.first;
-      kernels_.copy(box);
+      if (halo_changed) std::fill_n(plane, tiling.plane_step, 0.0F);
+      input_.copy(window, {(images.first * conv.groups + group) * conv.in_channels + channel, images.count},
+                  conv.groups * conv.in_channels, plane, {offset(tiling.image_step), offset(tiling.pitch), 1});
     }
   }
 }
 
 bool Tile::select_rows(std::int64_t first, std::int64_t count) {
-  if (first >= staged_rows_.count) return false;
-  const Span before = std::exchange(rows_, {staged_rows_.first + first, std::min(count, staged_rows_.count - first)});
-  if (rows_.count != before.count && !plan_.is_direct) list_runs();
+  if (first >= packed_rows_.count) return false;
+  const Span before = std::exchange(rows_, {packed_rows_.first + first, std::min(count, packed_rows_.count - first)});
+  if (rows_.count != before.count && !plan_.is_direct) list_nr_panels();
   if (rows_ != before && !plan_.skips_results()) list_outputs();
   return true;
 }
 
-// A run that ends in the border is followed by one at the start of the next row; any other carries straight on.
-// So rows of whole runs waste nothing, and the rest waste only their border.
-void Tile::list_runs() {
-  runs_.clear();
+// An NR panel that ends in the halo is followed by one at the start of the next row; any other carries straight on.
+// So rows of whole NR panels waste nothing, and the rest waste only their halo.
+void Tile::list_nr_panels() {
+  nr_panels_.clear();
   std::int64_t next = 0;
   for (std::int64_t image = 0; image < images_.count; ++image) {
     for (std::int64_t row = 0; row < rows_.count; ++row) {
       const std::int64_t start = image * plan_.tiling.image_step + row * plan_.tiling.pitch;
-      for (next = std::max(next, start); next < start + columns_.count; next += kernels::kRunLength) {
-        runs_.push_back(static_cast<std::int32_t>(next));
+      for (next = std::max(next, start); next < start + columns_.count; next += kernels::kNR) {
+        nr_panels_.push_back(static_cast<std::int32_t>(next));
       }
     }
   }
@@ -179,6 +154,13 @@ kernels::BoxCopy Tile::cells_in(float* output) const {
   };
 }
 
+void Tile::finish(float* output, std::int64_t channels) const {
+  const kernels::BoxCopy box = cells_in(output);
+  for (std::int64_t image = 0; image < box.images; ++image)
+    finish_box(plan_.conv, operands_, box.target - output_ + image * box.target_steps.image, channels, box.rows,
+               box.columns);
+}
+
 void Tile::fill(float* output, float bias) const {
   kernels::DirectBox direct{cells_in(output), {no_taps()}};
   direct.box.source_steps = {};
@@ -209,10 +191,10 @@ void Tile::write_results(float* output, std::int64_t channel) const {
 
 kernels::ConvPhase Tile::phase_of(std::int64_t phase, std::int64_t channel, const float* packed_weights) const {
   const std::int64_t channels = plan_.conv.out_channels;
-  const kernels::ConvBlock& block = plan_.last_chunk.blocks[phase * channels];
-  const std::int64_t depth = block.taps * plan_.conv.in_channels;
-  return {scratch_.data(), plan_.offsets.data() + block.first_offset,
-          packed_weights + block.first_offset * channels + channel * depth, offset(depth)};
+  const kernels::MRPanel& mr_panel = plan_.last_mc_block.mr_panels[phase * channels];
+  const std::int64_t depth = mr_panel.taps * plan_.conv.in_channels;
+  return {scratch_.data(), plan_.offsets.data() + mr_panel.first_offset,
+          packed_weights + mr_panel.first_offset * channels + channel * depth, offset(depth)};
 }
 
 void Tile::multiply_into(float* output, std::int64_t channel, const float* packed_weights, float bias) const {
@@ -249,7 +231,7 @@ void Tile::multiply_and_write(float* output, std::int64_t channel, const float* 
     Sources sources{};
     for (int turn = 0; turn < move.phase_count; ++turn) {
       direct.phases[0] = phase_of(move.phases[turn], channel, packed_weights);
-      direct.phases[0].staged += move.positions[turn];
+      direct.phases[0].packed_input += move.positions[turn];
       sources[turn] = direct.box.target = results_ + turn * plan_.tiling.plane_step;
       direct.box.columns = offset(ceil_div(move.box.columns - turn, move.phase_count));
       kernels_.multiply_into(&direct, 1, 1, bias);
@@ -258,32 +240,69 @@ void Tile::multiply_and_write(float* output, std::int64_t channel, const float* 
   }
 }
 
-void Tile::multiply(std::int64_t chunk, std::int64_t first_channel, const float* packed_weights) const {
-  static constexpr std::array<float, kChunkChannels> kNoBias{};
+void Tile::count_partial_sum() {
+  if (++partial_sums_ % kMostPartialSums == 0) carry(results_, totals_.data(), std::ssize(totals_));
+}
+
+void Tile::add_products(const kernels::ConvProduct& product) {
+  if (plan_.taps_per_cell() <= kMostKC) {
+    kernels_.multiply(product);
+    count_partial_sum();
+    return;
+  }
+  // The KC block is one channel of a kernel so large that even that is too deep, so each MR panel goes a piece at a
+  // time.
+  kernels::MRPanel piece{};
+  kernels::ConvProduct part = product;
+  part.mr_panels = &piece;
+  part.mr_panel_count = 1;
+  for (const kernels::MRPanel& mr_panel :
+       std::span(product.mr_panels, static_cast<std::size_t>(product.mr_panel_count))) {
+    piece = mr_panel;
+    for (std::int32_t done = 0; done < mr_panel.taps; done += piece.taps) {
+      piece.taps = std::min<std::int32_t>(kMostKC, mr_panel.taps - done);
+      piece.first_offset = mr_panel.first_offset + done;
+      piece.continues = mr_panel.continues || done > 0;
+      kernels_.multiply(part);
+      count_partial_sum();
+      part.weights += offset(piece.taps) * piece.rows;
+    }
+  }
+}
+
+void Tile::multiply(std::int64_t mc_block, std::int64_t first_channel, const float* packed_weights) {
+  static constexpr std::array<float, kMC> kNoBias{};
   const Convolution& conv = plan_.conv;
-  const std::int64_t first_output = group_ * conv.out_channels + chunk * kChunkChannels;
+  const std::int64_t first_output = group_ * conv.out_channels + mc_block * kMC;
   const float* const bias = bias_ != nullptr ? bias_ + first_output : kNoBias.data();
+  if (first_channel == 0) {
+    partial_sums_ = 0;
+    std::ranges::fill(totals_, 0.0);
+    std::fill_n(results_, totals_.size(), 0.0F);
+  }
   if (!plan_.is_direct) {
-    const auto& blocks = plan_.layout_of(chunk).blocks;
-    kernels_.multiply({
-        .staged = scratch_.data() + first_channel * plan_.input_phases() * plan_.tiling.plane_step +
-                  (rows_.first - staged_rows_.first) * plan_.tiling.pitch,
-        .channels = offset(plan_.slice_size(first_channel)),
-        .runs = runs_.data(),
-        .run_count = std::ssize(runs_),
-        .blocks = blocks.data(),
-        .block_count = std::ssize(blocks),
+    const auto& mr_panels = plan_.layout_of(mc_block).mr_panels;
+    add_products({
+        .packed_input = scratch_.data() + first_channel * plan_.input_phases() * plan_.tiling.plane_step +
+                        (rows_.first - packed_rows_.first) * plan_.tiling.pitch,
+        .channels = offset(plan_.kc_block_size(first_channel)),
+        .nr_panels = nr_panels_.data(),
+        .nr_panel_count = std::ssize(nr_panels_),
+        .mr_panels = mr_panels.data(),
+        .mr_panel_count = std::ssize(mr_panels),
         .offsets = plan_.offsets.data(),
         .weights = packed_weights,
         .bias = first_channel == 0 ? bias : nullptr,
         .results = results_,
     });
   }
-  if (first_channel + plan_.slice_channels < conv.in_channels) return;
+  if (first_channel + plan_.kc_channels < conv.in_channels) return;
 
-  for (std::int64_t channel = 0; channel < plan_.channels_of(chunk); ++channel) {
-    float* const output =
-        output_ + (images_.first * conv.groups * conv.out_channels + first_output + channel) * conv.output_plane();
+  add_carried(results_, totals_.data(), std::ssize(totals_));
+  float* const outputs =
+      output_ + (images_.first * conv.groups * conv.out_channels + first_output) * conv.output_plane();
+  for (std::int64_t channel = 0; channel < plan_.channels_of(mc_block); ++channel) {
+    float* const output = outputs + channel * conv.output_plane();
     if (plan_.skips_results()) {
       multiply_into(output, channel, packed_weights, bias[channel]);
       continue;
@@ -295,6 +314,7 @@ void Tile::multiply(std::int64_t chunk, std::int64_t first_channel, const float*
       write_results(output, channel);
     }
   }
+  if (operands_.epilogue != nullptr) finish(outputs, plan_.channels_of(mc_block));
 }
 
 }  // namespace kernlet::conv

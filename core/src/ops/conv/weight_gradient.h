@@ -4,8 +4,8 @@
 
 namespace kernlet::conv {
 
-/// For each weight of a transposed convolution, sums the products of the coarse and fine cells that it links.
+/// For each weight of a transposed convolution, sums the products of the strided and dense cells that it links.
 /// `gradient` has the weight's shape, and starts as zeros.
-void weight_gradient(const Convolution& conv, const Tensor& coarse, const Tensor& fine, const Tensor& gradient);
+void weight_gradient(const Convolution& conv, const Tensor& strided, const Tensor& dense, const Tensor& gradient);
 
 }  // namespace kernlet::conv

@@ -2,41 +2,32 @@
 
 #include <array>
 
+#include "base/parallel.h"
 #include "ops/pool/job.h"
-#include "runtime/instruction_set.h"
-#include "runtime/parallel.h"
+#include "simd/dispatch.h"
 
 namespace kernlet::pool {
 namespace {
 
-using geometry::ceil_div;
-using geometry::offset;
-using geometry::Window;
 using kernels::SmallPlanes;
 
 /// From this width on, a window is quicker to reduce along its own rows.
 constexpr std::int64_t kWideWindow = 32;
 /// Up to this side, a row is too short to pay for its transposition.
 constexpr std::int64_t kSmallSide = 32;
-/// In WebAssembly, which cannot prefetch, a longer one is too if its windows are of a fair width.
-#ifdef __EMSCRIPTEN__
-constexpr std::int64_t kSmallSideOfFairWindows = 80;
-#else
-constexpr std::int64_t kSmallSideOfFairWindows = kSmallSide;
-#endif
-constexpr std::int64_t kFairWindow = 6;
+constexpr std::int64_t kLongestSmallSide = 128;
 
 template <class T>
-void pool_plainly(const Job<T>& job) {
-  runtime::parallel_for(job.output_rows(), 10 * job.row_cost(), [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t row = begin; row < end; ++row) job.pool_plainly(row, 0, job.columns.output);
+void pool_fallback(const Job<T>& job) {
+  parallel_for(job.output_rows(), 10 * job.row_cost(), [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t row = begin; row < end; ++row) job.pool_fallback(row, 0, job.columns.output);
   });
 }
 
 void pool_wide_windows(const Job<float>& job) {
-  const auto kernel = runtime::kernel_table().max_pool->wide;
+  const auto kernel = dispatch<kernels::PoolKernels>().wide;
   const std::int64_t enough = ceil_div(kCellsPerCall, job.cells_per_row());
-  const std::int64_t at_once = std::min(job.planes, enough >= 8 ? geometry::round_up(enough, 8) : enough);
+  const std::int64_t at_once = std::min(job.planes, enough >= 8 ? round_up(enough, 8) : enough);
   const auto pool_row = [&](std::int64_t first_plane, std::int64_t y) {
     const std::int64_t planes = std::min(at_once, job.planes - first_plane);
     const Window down = job.rows.window(y);
@@ -57,29 +48,33 @@ void pool_wide_windows(const Job<float>& job) {
           .pitch = offset(job.columns.input),
       });
       for (std::int64_t p = 0; !done && p < planes; ++p)
-        job.pool_plainly((first_plane + p) * job.rows.output + y, x, x + 1);
+        job.pool_fallback((first_plane + p) * job.rows.output + y, x, x + 1);
     }
   };
-  runtime::parallel_for(ceil_div(job.planes, at_once) * job.rows.output, job.row_cost() * static_cast<double>(at_once),
-                        [&](std::int64_t begin, std::int64_t end) {
-                          for (std::int64_t i = begin; i < end; ++i)
-                            pool_row(i / job.rows.output * at_once, i % job.rows.output);
-                        });
+  parallel_for(ceil_div(job.planes, at_once) * job.rows.output, job.row_cost() * static_cast<double>(at_once),
+               [&](std::int64_t begin, std::int64_t end) {
+                 for (std::int64_t i = begin; i < end; ++i)
+                   pool_row(i / job.rows.output * at_once, i % job.rows.output);
+               });
+}
+
+bool fits_small_planes(const Job<float>& job) {
+  const auto fits = [](const PoolAxis& axis) {
+    return axis.dilation == 1 && axis.output <= kSmallSide && axis.input <= kLongestSmallSide;
+  };
+  return job.indices == nullptr && job.planes >= SmallPlanes::kFewestPlanes && fits(job.rows) && fits(job.columns) &&
+         job.columns.narrowest() >= SmallPlanes::kNarrowestWindow;
 }
 
 bool suits_small_planes(const Job<float>& job) {
-  const std::int64_t longest = job.columns.narrowest() >= kFairWindow ? kSmallSideOfFairWindows : kSmallSide;
-  const auto is_small = [&](const geometry::PoolAxis& axis) {
-    // Windows that overlap by more than a cell share work in the general kernel.
-    return axis.dilation == 1 && axis.kernel <= axis.stride + 1 && axis.input <= longest && axis.output <= kSmallSide;
-  };
-  return job.indices == nullptr && job.planes >= SmallPlanes::kFewestPlanes && is_small(job.rows) &&
-         is_small(job.columns) && job.columns.narrowest() >= SmallPlanes::kNarrowestWindow;
+  // Windows that overlap by more than a cell share work in the kernel for narrow windows.
+  const auto is_small = [](const PoolAxis& axis) { return axis.kernel <= axis.stride + 1 && axis.input <= kSmallSide; };
+  return is_small(job.rows) && is_small(job.columns);
 }
 
 void pool_small_planes(const Job<float>& job) {
-  const auto kernel = runtime::kernel_table().max_pool->small;
-  const auto windows_of = [](const geometry::PoolAxis& axis) {
+  const auto kernel = dispatch<kernels::PoolKernels>().small_planes;
+  const auto windows_of = [](const PoolAxis& axis) {
     std::array<kernels::CellRange, kSmallSide> windows{};
     for (std::int64_t cell = 0; cell < axis.output; ++cell) windows[cell] = range_of(axis.window(cell));
     return windows;
@@ -87,11 +82,11 @@ void pool_small_planes(const Job<float>& job) {
   const auto rows = windows_of(job.rows);
   const auto columns = windows_of(job.columns);
   const std::int64_t at_once =
-      std::min(job.planes, geometry::round_up(kCellsPerCall / job.input_plane(), SmallPlanes::kFewestPlanes));
+      std::min(job.planes, round_up(kCellsPerCall / job.input_plane(), SmallPlanes::kFewestPlanes));
   // The last call takes the planes left over as well, which may be too few for one of their own.
   const std::int64_t calls = job.planes / at_once;
   const double cost = job.row_cost() * static_cast<double>(at_once * job.rows.output);
-  runtime::parallel_for(calls, cost, [&](std::int64_t begin, std::int64_t end) {
+  parallel_for(calls, cost, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t call = begin; call < end; ++call) {
       const std::int64_t first = call * at_once;
       const std::int64_t planes = call + 1 == calls ? job.planes - first : at_once;
@@ -107,15 +102,15 @@ void pool_small_planes(const Job<float>& job) {
           .column_count = offset(job.columns.output),
       });
       for (std::int64_t row = 0; !done && row < planes * job.rows.output; ++row)
-        job.pool_plainly(first * job.rows.output + row, 0, job.columns.output);
+        job.pool_fallback(first * job.rows.output + row, 0, job.columns.output);
     }
   });
 }
 
 template <class T>
 Job<T> job_of(const Pooling& pooling, const Tensor& input, const Tensor& values, const Tensor& indices) {
-  return {pooling, input.data_ptr<T>(), values.data_ptr<T>(),
-          indices.defined() ? indices.data_ptr<std::int64_t>() : nullptr, input.numel() / pooling.input_plane()};
+  return {pooling, elements<T>(input), elements<T>(values),
+          indices.defined() ? elements<std::int64_t>(indices) : nullptr, input.numel() / pooling.input_plane()};
 }
 
 }  // namespace
@@ -123,30 +118,32 @@ Job<T> job_of(const Pooling& pooling, const Tensor& input, const Tensor& values,
 void max_pool(const Pooling& pooling, const Tensor& input, const Tensor& values, const Tensor& indices) {
   if (values.numel() == 0) return;
   if (input.dtype() == kFloat64) {
-    pool_plainly(job_of<double>(pooling, input, values, indices));
+    pool_fallback(job_of<double>(pooling, input, values, indices));
     return;
   }
   const Job<float> job = job_of<float>(pooling, input, values, indices);
   const auto& [rows, columns] = pooling;
   const bool whole_rows = columns.narrowest() == columns.input;
-  const bool is_wide =
-      rows.dilation == 1 && columns.dilation == 1 &&
-      columns.narrowest() * (whole_rows ? std::max<std::int64_t>(rows.narrowest(), 1) : 1) >= kWideWindow;
+  const std::int64_t shortest_row =
+      rows.dilation == 1 && columns.dilation == 1
+          ? columns.narrowest() * (whole_rows ? std::max<std::int64_t>(rows.narrowest(), 1) : 1)
+          : 0;
   const bool may_be_empty = rows.dilation > rows.input || columns.dilation > columns.input;
-  const bool fits_a_strip = std::min(columns.extent(), columns.input) <= kernels::NarrowWindows::kMostColumns;
-  if (pooling.input_plane() > INT32_MAX / 2 || may_be_empty || !(is_wide || fits_a_strip)) {
-    pool_plainly(job);
-  } else if (rows.pairs_cells() && columns.pairs_cells() && columns.output >= kernels::HalvedRows::kFewestColumns) {
-    halve(job);
-  } else if (is_wide) {
-    pool_wide_windows(job);
-  } else if (suits_small_planes(job)) {
-    pool_small_planes(job);
-  } else if (suits_tiny_windows(job)) {
-    pool_tiny_windows(job);
-  } else {
-    pool_narrow_windows(job);
-  }
+  const bool fits_2x2 =
+      rows.pairs_cells() && columns.pairs_cells() && columns.output >= kernels::HalvedRows::kFewestColumns;
+  const bool fits_narrow = std::min(columns.extent(), columns.input) <= kernels::NarrowWindows::kMostColumns;
+  // The kernel for wide windows reads each on its own, where that for narrow ones shares the work of a row.
+  const bool shares_work = fits_narrow && columns.output > 1 && columns.kernel >= 2 * columns.stride;
+  if (pooling.input_plane() > INT32_MAX / 2 || may_be_empty) return pool_fallback(job);
+  if (fits_2x2 && prefers(Variant::kPool2x2, true)) return pool_2x2(job);
+  if (shortest_row >= kernels::WideWindows::kShortest &&
+      prefers(Variant::kPoolWide, shortest_row >= kWideWindow && !shares_work))
+    return pool_wide_windows(job);
+  if (fits_small_planes(job) && prefers(Variant::kPoolSmallPlanes, suits_small_planes(job)))
+    return pool_small_planes(job);
+  if (fits_4x4(job) && prefers(Variant::kPool4x4, true)) return pool_4x4(job);
+  if (fits_narrow && prefers(Variant::kPoolNarrow, true)) return pool_narrow_windows(job);
+  pool_fallback(job);
 }
 
 }  // namespace kernlet::pool

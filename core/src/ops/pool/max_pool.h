@@ -2,13 +2,13 @@
 
 #include <kernlet/tensor.h>
 
-#include "geometry/pool_windows.h"
+#include "ops/pool/windows.h"
 
 namespace kernlet::pool {
 
 struct Pooling {
-  geometry::PoolAxis rows;
-  geometry::PoolAxis columns;
+  PoolAxis rows;
+  PoolAxis columns;
 
   std::int64_t input_plane() const { return rows.input * columns.input; }
   std::int64_t output_plane() const { return rows.output * columns.output; }

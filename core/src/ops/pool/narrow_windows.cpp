@@ -1,34 +1,31 @@
 #include <array>
 
+#include "base/buffer.h"
+#include "base/parallel.h"
 #include "ops/pool/job.h"
-#include "runtime/buffer.h"
-#include "runtime/instruction_set.h"
-#include "runtime/parallel.h"
+#include "simd/dispatch.h"
 
 namespace kernlet::pool {
 namespace {
 
-using geometry::ceil_div;
-using geometry::offset;
-using geometry::Window;
 using kernels::NarrowWindows;
 
 /// See NarrowWindows::fetches_rows.
 bool pays_to_fetch(const Job<float>& job, std::int64_t span) {
-  if (span < 128 || job.planes * job.input_plane() <= runtime::kCachedFloats) return false;
+  if (span < 128 || job.planes * job.input_plane() <= kLastLevelFloats) return false;
   return 4 * span > 3 * job.columns.input && job.rows.dilation == 1 &&
          4 * job.rows.narrowest() * job.rows.output > 3 * job.rows.input;
 }
 
 kernels::CellRange up_to_last_tap(Window window) {
-  return range_of({window.begin, window.end - geometry::floor_mod(window.size() - 1, window.step)});
+  return range_of({window.begin, window.end - floor_mod(window.size() - 1, window.step)});
 }
 
 /// Pools the output columns from `first` on that have the given `windows`, which count from `input_column`.
 void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_column,
                 std::span<const kernels::CellRange> windows) {
   constexpr std::int64_t kRows = NarrowWindows::kMostRows;
-  const auto kernel = runtime::kernel_table().max_pool->narrow;
+  const auto kernel = dispatch<kernels::PoolKernels>().narrow;
   const std::int64_t span = windows.back().end;
   const double cost = kRows * job.row_cost() * static_cast<double>(span) / static_cast<double>(job.columns.input);
   // Finding a window takes divisions, which would show beside a short row.
@@ -36,8 +33,8 @@ void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_co
   std::array<kernels::CellRange, kTabledRows> first_rows;
   for (std::int64_t y = 0; y < std::min(job.rows.output, kTabledRows); ++y)
     first_rows[y] = up_to_last_tap(job.rows.window(y));
-  runtime::parallel_workers(ceil_div(job.output_rows(), kRows), cost, [&](runtime::Ranges& ranges) {
-    const runtime::Buffer<float> scratch(2 * kRows * (span + kRows));
+  parallel_workers(ceil_div(job.output_rows(), kRows), cost, [&](Ranges& ranges) {
+    const Buffer<float> scratch(2 * kRows * (span + kRows));
     NarrowWindows strip{};
     strip.columns = windows.data();
     strip.column_count = std::ssize(windows);
@@ -67,7 +64,7 @@ void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_co
         strip.indices = job.indices_at(row * job.columns.output + first);
         const unsigned suspect = kernel(strip);
         for (int i = 0; (suspect >> i) != 0; ++i) {
-          if ((suspect >> i & 1U) != 0) job.pool_plainly(row + i, first, first + std::ssize(windows));
+          if ((suspect >> i & 1U) != 0) job.pool_fallback(row + i, first, first + std::ssize(windows));
         }
       }
     }
@@ -78,7 +75,7 @@ void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_co
 
 void pool_narrow_windows(const Job<float>& job) {
   const std::int64_t most = std::min<std::int64_t>(job.columns.output, NarrowWindows::kMostColumns);
-  const runtime::Buffer<kernels::CellRange> windows(most);
+  const Buffer<kernels::CellRange> windows(most);
   for (std::int64_t first = 0, count = 0; first < job.columns.output; first += count) {
     const std::int64_t origin = job.columns.origin(first);
     for (count = 0; count < std::min(most, job.columns.output - first); ++count) {

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 import torch
+from data_file import camel_case
 
 from cases.case import Oracle
 
@@ -19,6 +20,11 @@ def convert(value: object, kind: type, change: Callable) -> object:
     if isinstance(value, list | tuple):
         return [convert(part, kind, change) for part in value]
     return change(value) if isinstance(value, kind) else value
+
+
+def by_name(name: str, tolerance: float = 0) -> Oracle:
+    """The function of this name in `torch`, or else in `torch.nn.functional`."""
+    return oracle(camel_case(name), getattr(torch, name, None) or getattr(torch.nn.functional, name), tolerance)
 
 
 def oracle(call: str, function: Callable[..., object], tolerance: float = 0) -> Oracle:

@@ -4,11 +4,10 @@ import torch
 import torch.nn.functional as F
 
 from cases.case import Case
-from cases.draw import INF, NAN, Draw, array, ones
+from cases.draw import INF, NAN, SPECIALS, Draw, array, ones
 from cases.pytorch import oracle
 
 ROUNDS = 14
-SPECIALS = [NAN, INF, -INF, 0.0, -0.0]
 
 add, sub, mul, div = (oracle(name, getattr(torch, name)) for name in ["add", "sub", "mul", "div"])
 exp, tanh, sigmoid = (oracle(name, getattr(torch, name), 3e-7) for name in ["exp", "tanh", "sigmoid"])
@@ -48,9 +47,9 @@ def named_arithmetic(draw: Draw) -> Iterator[Case]:
     yield add("uint8-wraps", codes, 300)
     yield mul("int64-keeps-its-bits", array([2**62 + 1, -3], "int64"), 3)
     yield add.refused("shapes", x, ones(2))
-    yield add.refused_only_here("mixed-dtypes", x, x.astype("float64"))
-    yield mul.refused_only_here("fraction-with-integers", codes, 0.5)
-    yield div.refused_only_here("integers", codes, 255)
+    yield add("mixed-dtypes", x, x.astype("float64"))
+    yield mul("fraction-with-integers", codes, 0.5)
+    yield div("integers", codes, 255)
     yield add.mistyped("text", x, "1")
 
     yield clamp("crossed-bounds", array([0, 5, NAN]), 3, 2)
@@ -62,7 +61,7 @@ def named_arithmetic(draw: Draw) -> Iterator[Case]:
     yield clamp("int64-keeps-its-bits", array([2**62 + 1, -3], "int64"), 0)
     yield clamp.refused("no-bounds", x, None, None)
     yield clamp.refused("bound-beyond-uint8", codes, 0, 300)
-    yield clamp.refused_only_here("fraction-with-integers", codes, 0.5, 2)
+    yield clamp("fraction-with-integers", codes, 0.5, 2)
 
     yield allclose("within-rtol", array([1000, INF]), array([1000.005, INF]))
     yield allclose("beyond-rtol", array([1000.0]), array([1000.02]))
@@ -84,7 +83,7 @@ def named(draw: Draw) -> Iterator[Case]:
     for op in [exp, tanh, sigmoid]:
         yield op("edges", array([*SPECIALS, 0.2499, 0.25, -9.5, 89, -88, 104, -104, 1e30, -1e30]))
         yield op("0-d", array(0.5))
-        yield op.refused_only_here("integers", ones(2, dtype="int32"))
+        yield op("integers", ones(2, dtype="int32"))
     yield exp("largest", array([88.7]))
     yield relu("integers", array([-1, 2], "int32"))
     yield relu("empty", ones(2, 0))

@@ -65,6 +65,5 @@ def named(draw: Draw) -> Iterator[Case]:
     yield pick_pixels.refused("three-dimensions", x[0], size=2, mode="bilinear")
     yield pick_pixels.refused("no-channels", x[:, :0], size=2)
     yield pick_pixels.refused("int64", x.astype("int64"), size=2)
-    yield pick_pixels.refused_only_here("uint8-bilinear", ones(1, 1, 2, 2, dtype="uint8"), size=3, mode="bilinear")
     yield pick_pixels.refused_only_here("too-large", x, size=2**30)
     yield pick_pixels.mistyped("unknown-mode", x, size=2, mode="cubic")

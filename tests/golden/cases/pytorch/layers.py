@@ -74,7 +74,18 @@ def named_convolutions(draw: Draw) -> Iterator[Case]:
     yield matmul("no-columns", ones(3, 2), ones(2, 0))
     yield matmul("non-finite", row(INF, 1, 2, 3).reshape(2, 2), row(0, 1, 1, 1, 1, NAN).reshape(2, 3))
     yield matmul.refused("depths", ones(2, 3), ones(2, 3))
-    yield matmul.refused_only_here("batched", ones(2, 2, 2), ones(2, 2))
+    yield matmul("batched", ones(2, 2, 2), ones(2, 2))
+
+
+def named_padding_rules(draw: Draw) -> Iterator[Case]:
+    x = draw.values([1, 2, 5, 9])
+    for kernel in [(3, 3), (2, 4), (1, 5)]:
+        weight = draw.values([2, 2, *kernel])
+        yield conv2d(f"same-{kernel[0]}x{kernel[1]}", x, weight, padding="same")
+        yield conv2d(f"same-dilated-{kernel[0]}x{kernel[1]}", x, weight, padding="same", dilation=[3, 2])
+    yield conv2d("valid", x, weight, padding="valid", stride=2)
+    yield conv2d.refused("same-with-a-stride", x, weight, padding="same", stride=2)
+    yield conv2d.mistyped("unknown-padding", x, weight, padding="full")
 
 
 def named(draw: Draw) -> Iterator[Case]:
@@ -102,3 +113,4 @@ def named(draw: Draw) -> Iterator[Case]:
     yield avg_pool("empty-batch", x[:0], output_size=2)
     yield avg_pool.refused("negative-size", x, output_size=-1)
     yield avg_pool.refused("no-rows", ones(1, 1, 0, 2), output_size=2)
+    yield from named_padding_rules(draw)

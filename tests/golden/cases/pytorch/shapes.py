@@ -78,7 +78,7 @@ def named(draw: Draw) -> Iterator[Case]:
     yield cat.refused("empty-of-other-sizes", [ones(0, 2), ones(2, 3)], 0)
     yield cat.refused("other-rank", [x, ones(3, 4)], 0)
     yield cat.refused("dim-out-of-range", [x, x], -4)
-    yield cat.refused_only_here("mixed-dtypes", [x, x.astype("float64")], 0)
+    yield cat("mixed-dtypes", [x, x.astype("float64")], 0)
 
     yield narrow("nothing-at-the-end", x, 1, 3, 0)
     yield narrow.refused("past-the-end", x, 1, -1, 2)

@@ -1,0 +1,46 @@
+# Compiles the kernels for one instruction set, into a namespace of that name. `build` is one of simd/builds.h.
+function(kernlet_add_kernels name build sources)
+  add_library(kernlet_${name} OBJECT ${sources})
+  kernlet_configure_target(kernlet_${name})
+  target_include_directories(kernlet_${name} SYSTEM PRIVATE ${KERNLET_XSIMD_INCLUDE})
+  string(TOUPPER ${name} upper)
+  target_compile_definitions(kernlet_${name} PRIVATE KERNLET_TARGET=${name} KERNLET_TARGET_${upper} KERNLET_BUILD=${build})
+  # Unoptimised, they would be too slow to use and would leave shared inline functions behind as AVX2 code.
+  set(level -O3)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+    # g++ takes minutes to unroll instrumented kernels.
+    set(level -O1)
+  endif()
+  target_compile_options(kernlet_${name} PRIVATE ${level} ${ARGN})
+  if(KERNLET_PRECOMPILE_HEADERS)
+    target_precompile_headers(kernlet_${name} PRIVATE <xsimd/xsimd.hpp>)
+  endif()
+endfunction()
+
+# A file whose name ends in _avx512 stands in for its namesake in that build, which only two families have.
+set(avx512_sources ${kernel_sources})
+list(FILTER avx512_sources INCLUDE REGEX "/ops/(conv|matmul)/kernels/")
+list(FILTER avx512_sources EXCLUDE REGEX "/conv/kernels/gemm.cpp$")
+list(FILTER kernel_sources EXCLUDE REGEX "_avx512.cpp$")
+
+if(EMSCRIPTEN)
+  # V8 unrolls small loops itself, so Clang's unrolling only adds to the download.
+  kernlet_add_kernels(simd128 kBaseline "${kernel_sources}" -fno-unroll-loops)
+  # An engine without relaxed SIMD refuses a whole binary that uses it, so a program links either build.
+  kernlet_add_kernels(relaxed kBaseline "${kernel_sources}" -fno-unroll-loops -mrelaxed-simd -DKERNLET_TARGET_SIMD128)
+  set_target_properties(kernlet_relaxed PROPERTIES EXCLUDE_FROM_ALL ON)
+  set(builds simd128)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  kernlet_add_kernels(sse2 kBaseline "${kernel_sources}" -msse2)
+  kernlet_add_kernels(avx2 kAvx2 "${kernel_sources}" -mavx2 -mfma)
+  kernlet_add_kernels(avx512 kAvx512 "${avx512_sources}" -mfma -mavx512f -DKERNLET_TARGET_AVX2)
+  set(builds sse2 avx2 avx512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+  kernlet_add_kernels(neon kBaseline "${kernel_sources}")
+  set(builds neon)
+else()
+  message(FATAL_ERROR "Kernlet has kernels for x86-64, 64-bit Arm and WebAssembly, not ${CMAKE_SYSTEM_PROCESSOR}.")
+endif()
+foreach(name ${builds})
+  target_sources(kernlet PRIVATE $<TARGET_OBJECTS:kernlet_${name}>)
+endforeach()
