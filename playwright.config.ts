@@ -1,6 +1,14 @@
+import path from 'node:path';
 import { defineConfig } from '@playwright/test';
 import { chromiumLaunchOptions } from './scripts/lib/chromium.mjs';
+import { findProgram } from './scripts/lib/process.mjs';
 import { plainOrigin } from './scripts/lib/server.mjs';
+
+const firefox = findProgram('firefox-esr', 'firefox');
+/** With no name look-ups, Firefox reaches nothing but the tests' own server. */
+const OFFLINE = { 'network.dns.disabled': true, 'network.trr.mode': 5, 'network.proxy.type': 0 };
+const downloadsPath = path.join(import.meta.dirname, 'build/firefox-downloads');
+const playground = { testDir: 'tests/browser/playground', use: { baseURL: `${plainOrigin}/web/dist/` } };
 
 export default defineConfig({
   workers: 1,
@@ -19,10 +27,22 @@ export default defineConfig({
     },
     {
       // The built site, as it is deployed: under a sub-path and with no special headers.
+      ...playground,
       name: 'playground',
-      testDir: 'tests/browser/playground',
       testMatch: '**/*.spec.ts',
-      use: { baseURL: `${plainOrigin}/web/dist/` },
+    },
+    {
+      // Browsers differ in how they decode and save. This drives an ordinary Firefox, over WebDriver BiDi.
+      // Playwright is held at 1.64, as later ones send emulation.setMediaFeaturesOverride, which Firefox 157 lacks.
+      ...playground,
+      name: 'firefox',
+      testMatch: firefox ? ['files.spec.ts', 'saving.spec.ts', 'importing.spec.ts'] : [],
+      use: {
+        ...playground.use,
+        browserName: 'firefox',
+        channel: 'moz-firefox',
+        launchOptions: firefox ? { executablePath: firefox, firefoxUserPrefs: OFFLINE, downloadsPath } : {},
+      },
     },
   ],
 });

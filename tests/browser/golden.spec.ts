@@ -29,3 +29,17 @@ for (const { title, origin, threads } of [
     expect(outcome.failures).toEqual([]);
   });
 }
+
+test('a Float16Array is widened', async ({ page }) => {
+  await page.goto(plainOrigin);
+  const found = await page.evaluate(async () => {
+    const { init, relu, tensor } = await import('kernlet');
+    await init();
+    const data = Reflect.get(globalThis, 'Float16Array').of(1.5, -2, 65504);
+    return [tensor(data), relu({ data, dims: [3], type: 'float16' })].map((t) => [t.dtype, t.toArray()]);
+  });
+  expect(found).toEqual([
+    ['float32', [1.5, -2, 65504]],
+    ['float32', [1.5, 0, 65504]],
+  ]);
+});

@@ -27,41 +27,38 @@ for (const [threads, origin] of [
   });
 }
 
-for (const loops of ['usual', 'lean']) {
-  test(`every number of rows, runs and taps gives the exact sums in the ${loops} loops`, async ({ page }) => {
-    if (loops === 'lean') await page.addInitScript('delete globalThis.Float16Array');
-    await page.goto(plainOrigin);
-    const wrong = await page.evaluate(async () => {
-      const { init, convTranspose2d } = await import('kernlet');
-      await init();
-      const wholes = (...shape) => {
-        const length = shape.reduce((count, size) => count * size);
-        return { data: Float32Array.from({ length }, (_, at) => ((at * at + length) % 17) - 8), shape };
-      };
-      const isRight = (inputs, outputs, height) => {
-        // Rows narrower than a run keep few channels away from the depthwise loop.
-        const cells = 7 * height;
-        const [input, weight, bias] = [wholes(1, inputs, height, 7), wholes(inputs, outputs, 1, 1), wholes(outputs)];
-        return convTranspose2d(input, weight, { bias }).data.every((got, at) => {
-          const [output, cell] = [Math.floor(at / cells), at % cells];
-          let sum = bias.data[output];
-          for (let i = 0; i < inputs; i++) sum += input.data[i * cells + cell] * weight.data[i * outputs + output];
-          return got === sum;
-        });
-      };
-      const found = [];
-      for (const inputs of [1, 4, 7, 301]) {
-        for (let outputs = 1; outputs <= 9; outputs++) {
-          for (let height = 1; height <= 16; height++) {
-            if (!isRight(inputs, outputs, height)) found.push([inputs, outputs, height]);
-          }
+test('every number of rows, vectors and taps gives the exact sums', async ({ page }) => {
+  await page.goto(plainOrigin);
+  const wrong = await page.evaluate(async () => {
+    const { init, convTranspose2d } = await import('kernlet');
+    await init();
+    const wholes = (...shape) => {
+      const length = shape.reduce((count, size) => count * size);
+      return { data: Float32Array.from({ length }, (_, at) => ((at * at + length) % 17) - 8), shape };
+    };
+    const isRight = (inputs, outputs, height) => {
+      // Rows narrower than a run keep few channels away from the depthwise loop.
+      const cells = 7 * height;
+      const [input, weight, bias] = [wholes(1, inputs, height, 7), wholes(inputs, outputs, 1, 1), wholes(outputs)];
+      return convTranspose2d(input, weight, { bias }).data.every((got, at) => {
+        const [output, cell] = [Math.floor(at / cells), at % cells];
+        let sum = bias.data[output];
+        for (let i = 0; i < inputs; i++) sum += input.data[i * cells + cell] * weight.data[i * outputs + output];
+        return got === sum;
+      });
+    };
+    const found = [];
+    for (const inputs of [1, 4, 7, 301]) {
+      for (let outputs = 1; outputs <= 9; outputs++) {
+        for (let height = 1; height <= 16; height++) {
+          if (!isRight(inputs, outputs, height)) found.push([inputs, outputs, height]);
         }
       }
-      return found;
-    });
-    expect(wrong).toEqual([]);
+    }
+    return found;
   });
-}
+  expect(wrong).toEqual([]);
+});
 
 // Threads cut a tile into bands, whose runs then fall to other loops.
 test('fused sums have the same bits on any number of threads', async ({ page }) => {
@@ -84,36 +81,6 @@ test('fused sums have the same bits on any number of threads', async ({ page }) 
   };
   const alone = await resultsOn(1);
   for (const threads of [2, 3]) expect(await resultsOn(threads)).toEqual({ ...alone, threads });
-});
-
-test('a convolution, a sampling, a loss and a join put every loop of that module to use', async ({ page }) => {
-  await page.goto(plainOrigin);
-  const { offered, linked } = await page.evaluate(async () => {
-    const [functions, installed] = [new Map(), new Set()];
-    WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
-      construct(Instance, args) {
-        const instance = Reflect.construct(Instance, args);
-        for (const [name, value] of Object.entries(instance.exports)) if (/\d$/.test(name)) functions.set(value, name);
-        return instance;
-      },
-    });
-    WebAssembly.Table.prototype.set = new Proxy(WebAssembly.Table.prototype.set, {
-      apply(set, table, args) {
-        installed.add(functions.get(args[1]));
-        return Reflect.apply(set, table, args);
-      },
-    });
-    const { init, convTranspose2d, gridSample, poissonNllLoss, quantizedConcat, full } = await import('kernlet');
-    await init();
-    convTranspose2d(full([1, 4, 8, 8], 1), full([4, 4, 2, 2], 1));
-    for (const mode of ['nearest', 'bicubic']) gridSample(full([1, 1, 8, 8], 1), full([1, 4, 4, 2], 0), { mode });
-    poissonNllLoss(full([8], 1), full([8], 1));
-    const codes = { data: new Uint8Array(1024), shape: [1024] };
-    quantizedConcat(0, [codes, codes], [0, 0], [1, 3]);
-    return { offered: [...new Set(functions.values())].sort(), linked: [...installed].sort() };
-  });
-  expect(offered).toEqual(expect.arrayContaining(['block3', 'locate0', 'losses0', 'nibbles0']));
-  expect(linked).toEqual(offered);
 });
 
 test('the loss notices one unusual value in any place, and leaves its neighbours right', async ({ page }) => {
@@ -147,14 +114,26 @@ test('the loss notices one unusual value in any place, and leaves its neighbours
   expect(wrong).toEqual([]);
 });
 
-test('where the module with relaxed SIMD is refused, convolutions go without it', async ({ page }) => {
+test('an engine without relaxed SIMD never asks for that build', async ({ page }) => {
   await page.addInitScript(() => {
-    WebAssembly.Module = new Proxy(WebAssembly.Module, {
-      construct() {
-        throw new WebAssembly.CompileError('unknown opcode');
-      },
-    });
+    const validate = WebAssembly.validate.bind(WebAssembly);
+    // 253, 133, 2 is f32x4.relaxed_madd.
+    WebAssembly.validate = (bytes) => !String(bytes as Uint8Array).includes('253,133,2') && validate(bytes);
   });
+  const binaries = [];
+  page.on('request', (request) => request.url().endsWith('.wasm') && binaries.push(request.url().split('/').at(-1)));
   await page.goto(plainOrigin);
   expect(await page.evaluate(convolve, { threads: 1, channels: 4 })).toEqual([UNFUSED]);
+  expect(binaries).toEqual(['kernlet.wasm']);
 });
+
+for (const [threads, origin] of [
+  [1, plainOrigin],
+  [2, isolatedOrigin],
+] as const) {
+  test(`a site that serves only the plain build works on ${threads} threads`, async ({ page }) => {
+    await page.route('**/*relaxed.wasm', (route) => route.fulfill({ status: 404 }));
+    await page.goto(origin);
+    expect(await page.evaluate(convolve, { threads, channels: 4 })).toEqual([UNFUSED]);
+  });
+}

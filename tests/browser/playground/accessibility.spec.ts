@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { cells, expect, field, LAPTOP, open, PAGES, PHONE, presets, test } from './support';
+import { cells, expect, field, LAPTOP, open, PAGES, PHONE, pick, presets, test } from './support';
 
 const VIEWS = [
   [''],
@@ -15,6 +15,11 @@ const VIEWS = [
   ['fit-counts'],
   ['align', 'steps=3'],
   ['super-resolution', 'preset=edges'],
+  ['grid-sample', 'view=live'],
+  ['model'],
+  ['model', 'preset=page-finder', 'models/unsupported.onnx'],
+  ['fit-counts', '', 'tables/totals-row.csv'],
+  ['adaptive-max-pool', '', 'arrays/batch.npy'],
 ];
 
 const SCREENS = [
@@ -26,11 +31,12 @@ for (const screen of SCREENS) {
   test.describe(`${screen.colorScheme}, ${screen.viewport.width} px wide`, () => {
     test.use(screen);
 
-    for (const [route, query] of VIEWS) {
-      test(`#/${route} ${query ?? ''} has no serious axe finding, and fits the screen`, async ({ page }) => {
+    for (const [route, query, file] of VIEWS) {
+      test(`#/${route} ${file ?? query ?? ''} has no serious axe finding, and fits the screen`, async ({ page }) => {
         await open(page, route, query);
         const drawer = page.getByRole('button', { name: /^Options/ });
         if (await drawer.isVisible()) await drawer.click();
+        if (file) await pick(page, file);
         await expect(page.locator('html')).toHaveAttribute('data-theme', screen.colorScheme);
         expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
           screen.viewport.width,

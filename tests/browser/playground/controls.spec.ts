@@ -26,6 +26,7 @@ async function usesOf(control: Locator): Promise<(() => Promise<void>)[]> {
     else if (kind !== 'text') await input.click();
     else if (label === 'bias') await input.fill('0.5, 2');
     else await input.fill(String(Number(value) + (STEPS[label] ?? (label.endsWith(' value') ? 0.25 : 1))));
+    if (kind === 'text') await input.press('Enter');
   });
 }
 

@@ -1,18 +1,22 @@
 import { readFileSync } from 'node:fs';
-import { crc32, deflateSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
-import { init, readNpy, tensor, writeNpy } from 'kernlet';
+import { readNpy, tensor, writeNpy } from 'kernlet';
+import { png } from './recorded-files';
 import {
+  accept,
+  dialog,
+  drop,
+  pick,
   cells,
   choose,
   expect,
   fact,
+  fixture,
   notice,
   open,
   paste,
   pixelsOf,
   saved,
-  settled,
   shapeOf,
   submit,
   test,
@@ -21,31 +25,6 @@ import {
 
 const numpyFiles = JSON.parse(readFileSync(new URL('../../golden/npy/files.json', import.meta.url), 'utf8'));
 const fromNumpy = (name: string) => Buffer.from(numpyFiles.find((file) => file.name === name).file, 'base64');
-
-test.beforeAll(() => init());
-
-async function pick(page: Page, name: string, buffer: Uint8Array | string) {
-  await page
-    .getByLabel('Open a file')
-    .setInputFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(buffer) });
-  await expect(notice(page)).toContainText(name, { timeout: 30_000 });
-  await settled(page);
-}
-
-/** A PNG whose rows are all `row`. Colour type 0 is grey, and 6 is RGBA. */
-function png(width: number, height: number, colourType: number, row: Buffer, depth = 8) {
-  const word = (value: number) => Buffer.from(Uint32Array.of(value).buffer).reverse();
-  const chunk = (name: string, data: Buffer) => {
-    const body = Buffer.concat([Buffer.from(name), data]);
-    return Buffer.concat([word(data.length), body, word(crc32(body))]);
-  };
-  return Buffer.concat([
-    Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
-    chunk('IHDR', Buffer.concat([word(width), word(height), Buffer.of(depth, colourType, 0, 0, 0)])),
-    chunk('IDAT', deflateSync(Buffer.concat(Array(height).fill(Buffer.concat([Buffer.of(0), row]))), { level: 1 })),
-    chunk('IEND', Buffer.alloc(0)),
-  ]);
-}
 
 /** A 64 × 32 picture, red on the left and blue on the right. */
 async function encoded(page: Page, type: string) {
@@ -87,16 +66,7 @@ test('images open as people have them: grey, alpha, WebP, turned by EXIF, 48 meg
 test('a dropped file opens on the start page, follows to the others, and keeps its name as text', async ({ page }) => {
   await open(page, '');
   const name = '<img src=x id=named>.png';
-  await page.evaluate(
-    ([bytes, name]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-      document
-        .querySelector('h1')
-        .dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-    },
-    [[...png(40, 30, 0, Buffer.alloc(40, 51))], name],
-  );
+  await drop(page.locator('h1'), name, png(40, 30, 0, Buffer.alloc(40, 51)));
   await expect(notice(page)).toHaveText(`Opened ${name}.`);
   await expect(fact(page.getByRole('region', { name: 'Adaptive max pooling' }), 'mean')).toHaveText('0.2');
   await open(page, 'quantized-concat', 'preset=banding');
@@ -111,6 +81,7 @@ test('a small array goes to the grid, and a large one to the photo or the counts
   await expect(shapeOf(page, 'input')).toHaveText('[1, 2, 3, 4]');
   expect(await valuesOf(page, 'input')).toEqual([...Array(24).keys()]);
   await pick(page, 'sheet.csv', '\uFEFFa;b\r\n1,5;2\r\n\r\n3;4,25\r\n');
+  await accept(page);
   expect(await valuesOf(page, 'input')).toEqual([1.5, 2, 3, 4.25]);
 
   const pixels = Uint8Array.from({ length: 50 * 40 * 3 }, (_, index) => 100 * (index % 3));
@@ -120,21 +91,25 @@ test('a small array goes to the grid, and a large one to the photo or the counts
 
   await open(page, 'poisson-loss');
   await pick(page, 'counts.csv', `visits\n${'1\n5\n'.repeat(3000)}`);
+  await accept(page);
   await expect(fact(page, 'rows')).toHaveText('6,000');
   await expect(fact(page, 'mean count')).toHaveText('3');
 });
 
-test('a 16-bit PNG says that it loses depth, and a small batch opens as a large one does', async ({ page }) => {
-  await open(page, 'grid-sample');
-  await pick(page, 'deep.png', png(20, 10, 0, Buffer.alloc(40, Buffer.of(0, 90)), 16));
-  await expect(notice(page)).toContainText('8 of its 16 bits');
-  await pick(page, 'plain.png', png(20, 10, 0, Buffer.alloc(20, 16)));
-  await expect(notice(page)).toHaveText('Opened plain.png.');
+test('a photo or a large array that is dropped on the input’s numbers opens as a picture', async ({ page }) => {
+  const shapes = { 'images/alpha.png': '[1, 4, 9, 11]', 'arrays/batch.npy': '[4, 3, 18, 20]' };
+  for (const [file, shape] of Object.entries(shapes)) {
+    await open(page, 'adaptive-max-pool', 'preset=wins-twice');
+    await drop(cells(page, 'input').first(), file.split('/')[1], fixture(file));
+    await expect(shapeOf(page, 'input')).toHaveText(shape);
+  }
+});
+
+test('a small batch opens as a large one does', async ({ page }) => {
   for (const route of ['grid-sample', 'conv-transpose', 'adaptive-max-pool', 'quantized-concat']) {
     await open(page, route);
     await pick(page, `${route}.npy`, writeNpy(tensor(new Float32Array(24).fill(0.5), [2, 3, 2, 2])));
-    await expect(notice(page)).toContainText('Using the first [3, 2, 2] of [2, 3, 2, 2]');
-    await expect(shapeOf(page, 'input')).toHaveText('[1, 3, 2, 2]');
+    await expect(shapeOf(page, 'input')).toHaveText('[2, 3, 2, 2]');
   }
 });
 
@@ -167,7 +142,9 @@ test('a bad file is named with its fault, and the work stays', async ({ page }) 
     ['nothing.npy', fromNumpy('empty'), 'no numbers'],
     ['long.npy', fromNumpy('1-d'), '[24] is not a picture'],
     ['wide.npy', writeNpy(tensor(new Uint8Array(1500 * 1500), [1500, 1500])), 'too large'],
-    ['ragged.csv', '1;2\n3\n', 'line 2 has 1'],
+    ['vast.npy', writeNpy(tensor(new Float64Array(400).fill(1e300), [20, 20])), 'too large for float32'],
+    ['vast.png', png(9000, 9000, 0, Buffer.alloc(0)), '64 megapixels'],
+    ['utf-16.csv', Buffer.from('\uFEFF1,2', 'utf16le'), 'Save it as UTF-8'],
   ];
   for (const [name, content, message] of faults) {
     await pick(page, name, content);
@@ -176,36 +153,45 @@ test('a bad file is named with its fault, and the work stays', async ({ page }) 
   }
 });
 
-test('numbers are pasted in the dialog or straight into a cell', async ({ page, context }) => {
+test('numbers are pasted in the dialog', async ({ page }) => {
   await open(page, 'adaptive-max-pool', 'preset=wins-twice');
   await page.getByRole('button', { name: 'Paste input' }).click();
   const faults = {
     'tensor([1., ..., 9.])': 'cut short',
     [`[${'1, '.repeat(17)}]`]: 'too large',
-    '1,5\n2,5': 'ambiguous',
+    '1,5\n2,5': 'Say what the commas are',
   };
   for (const [text, message] of Object.entries(faults)) {
     await submit(page, text);
     await expect(page.getByRole('dialog').getByRole('alert')).toContainText(message);
     expect(await valuesOf(page, 'input')).toEqual([0, 9, 0]);
   }
-  await page.getByRole('radio', { name: 'decimal marks' }).check();
-  await submit(page, '1,5\n2,5');
-  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await page.getByRole('radio', { name: 'within numbers' }).click();
+  await accept(page);
   expect(await valuesOf(page, 'input')).toEqual([1.5, 2.5]);
+});
 
+test('numbers are pasted straight into a cell, or anywhere on the page', async ({ page, context, browserName }) => {
+  test.skip(browserName !== 'chromium', 'Only Chromium lets a test write to the clipboard.');
+  await open(page, 'adaptive-max-pool', 'preset=wins-twice');
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.evaluate(() => navigator.clipboard.writeText("tensor([[[[1., nan],\n [-inf, 4.]]]], device='cuda:0')"));
   await cells(page, 'input').first().getByRole('textbox').press('ControlOrMeta+v');
   await expect.poll(() => valuesOf(page, 'input')).toEqual([1, NaN, -Infinity, 4]);
   await expect(cells(page, 'input').first().getByRole('textbox')).toHaveValue('1');
+
+  await page.evaluate(() => navigator.clipboard.writeText('a\tb\n7\t8'));
+  await page.getByRole('heading', { level: 1 }).click();
+  await page.keyboard.press('ControlOrMeta+v');
+  await accept(page);
+  expect(await valuesOf(page, 'input')).toEqual([7, 8]);
 });
 
 test('commas can be thousands', async ({ page }) => {
   await open(page, 'adaptive-max-pool');
   await paste(page, '1,200\t3,400\n5\t6,000');
-  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('thousands or have a decimal comma');
-  await choose(page, 'thousands');
+  await expect(dialog(page)).toContainText('“1,200” in “column 1” can be read in two ways');
+  await choose(page, '1200 (thousands)');
   await page.getByRole('button', { name: 'Use these numbers' }).click();
   await expect.poll(() => valuesOf(page, 'input')).toEqual([1200, 3400, 5, 6000]);
 });

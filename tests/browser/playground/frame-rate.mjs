@@ -1,5 +1,5 @@
 // Moves a control on every frame of the built playground, and prints how often the picture and the page redraw.
-// Arguments choose the drags whose address holds one of them.
+// Then it does so for Chromium's fake 720p camera. Arguments choose the cases whose address holds one of them.
 import { chromium } from '@playwright/test';
 import { chromiumLaunchOptions } from '../../../scripts/lib/chromium.mjs';
 import { serve } from '../../../scripts/lib/server.mjs';
@@ -23,6 +23,15 @@ const DRAGS = [
   ['super-resolution?v=1&photo=coffee', 'across', 'FSRCNN', [0.05, 0.01, 40]],
 ];
 
+const WHOLE_FRAME = 'corners=4x2:0.02,0,1,0.02,0.98,1,0,0.98';
+const CAMERAS = [
+  'grid-sample?v=1&preset=taps&view=live',
+  `grid-sample?v=1&preset=taps&view=live&${WHOLE_FRAME}`,
+  `grid-sample?v=1&preset=taps&view=live&${WHOLE_FRAME}&mode=bicubic`,
+  'model?v=1&preset=page-finder',
+  'model?v=1&preset=text-detector',
+];
+
 async function drag(control, { picture, values: [lowest, step, count], seconds }) {
   const counts = { pictures: 0, frames: 0 };
   const { putImageData } = CanvasRenderingContext2D.prototype;
@@ -38,6 +47,7 @@ async function drag(control, { picture, values: [lowest, step, count], seconds }
   for (const end = performance.now() + 1000 * seconds; performance.now() < end; counts.frames++) {
     control.value = String(lowest + (counts.frames % count) * step);
     control.dispatchEvent(new Event('input', { bubbles: true }));
+    if (control.type === 'text') control.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
     await new Promise(requestAnimationFrame);
   }
   CanvasRenderingContext2D.prototype.putImageData = putImageData;
@@ -45,13 +55,18 @@ async function drag(control, { picture, values: [lowest, step, count], seconds }
 }
 
 const wanted = process.argv.slice(2);
+const isWanted = (address) => wanted.length === 0 || wanted.some((part) => address.includes(part));
 const server = await serve({});
-const browser = await chromium.launch(chromiumLaunchOptions());
-const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
+const launch = chromiumLaunchOptions();
+const browser = await chromium.launch({
+  ...launch,
+  args: [...launch.args, '--use-fake-device-for-media-stream=fps=30'],
+});
+const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, permissions: ['camera'] });
 const settled = () =>
   page.waitForFunction(() => document.querySelector('h1') && !document.querySelector('[data-busy]'));
 for (const [address, name, picture, values] of DRAGS) {
-  if (wanted.length > 0 && !wanted.some((part) => address.includes(part))) continue;
+  if (!isWanted(address)) continue;
   await page.goto(`${server.origin}/web/dist/#/${address}`);
   await page.getByRole('img', { name: picture, exact: true }).scrollIntoViewIfNeeded();
   await settled();
@@ -65,6 +80,19 @@ for (const [address, name, picture, values] of DRAGS) {
   console.log(
     `${rate(frames)} frames/s, ${rate(pictures)} pictures/s, at rest after ${rest} ms: ${name} on #/${address}`,
   );
+}
+for (const address of CAMERAS.filter(isWanted)) {
+  await page.goto(`${server.origin}/web/dist/#/${address}`);
+  await page.getByRole('button', { name: 'Start the camera' }).click();
+  await page.waitForTimeout(1000 * SECONDS);
+  const rates = [];
+  for (let second = 0; second < 5; second++) {
+    await page.waitForTimeout(1000);
+    rates.push(await page.locator('[data-fact="frames per second"] dd').innerText());
+  }
+  const time = await page.locator('[data-fact^="warp"] dd, [data-fact="compiled time"] dd').innerText();
+  console.log(`${rates.join(', ')} frames/s, ${time} of work: the camera on #/${address}`);
+  await page.getByRole('button', { name: 'Stop the video' }).click();
 }
 await browser.close();
 server.close();

@@ -32,6 +32,15 @@ test('a cell that wins twice gets both gradients, as edited, also after a reload
   expect(await marked(page, 'gradOutput')).toEqual([]);
 });
 
+test('a link holds the gradOutput of a reduced loss', async ({ page }) => {
+  await open(page, 'poisson-loss', 'view=gradient&input=1:0&target=1:5');
+  await type(page, 'gradOutput row 0, column 0', 3);
+  await expect(page).toHaveURL(/gradOutput=/);
+  await page.reload();
+  // 3 × (exp(0) − 5)
+  await expect.poll(() => valuesOf(page, 'gradient of input')).toEqual([-12]);
+});
+
 test('inspecting a gradient marks the outputs that flow back into it', async ({ page }) => {
   await open(page, 'conv-transpose', `${linkTo('conv-transpose')}&view=gradient`);
   await cells(page, 'gradient of input').nth(3).hover();
@@ -41,6 +50,15 @@ test('inspecting a gradient marks the outputs that flow back into it', async ({ 
   await expect(working(page)).toContainText('1 × 1 + 3 × (−2) + 7 × 3 + 9 × 4 = 52');
   expect(await marked(page, 'gradOutput')).toEqual([0, 2, 6, 8]);
   expect(await marked(page, 'weight')).toEqual([4]);
+});
+
+test('the page says where PyTorch’s gradient is NaN, and so does the copied Python', async ({ page }) => {
+  await open(page, 'poisson-loss', 'preset=full&view=gradient');
+  await expect(card(page, 'Gradients')).not.toContainText('PyTorch gives NaN');
+  await open(page, 'poisson-loss', 'preset=full&view=gradient&target=5:0,1,0,4,7');
+  await expect(card(page, 'Gradients')).toContainText('PyTorch gives NaN');
+  await choose(page, 'Python');
+  await expect(page.getByRole('group', { name: 'Code' })).toContainText('shown[target <= 0] = math.nan');
 });
 
 test('options and Compare act on the gradients', async ({ page }) => {

@@ -1,37 +1,35 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { choose, expect, expectClose, fact, factNumber, notice, open, pixelsOf, saved, settled } from './support';
-import { shapeOf, test, toNumber, type } from './support';
+import { png } from './recorded-files';
+import {
+  accept,
+  choose,
+  coefficients,
+  drop,
+  expect,
+  expectClose,
+  fact,
+  factNumber,
+  notice,
+  open,
+  pick,
+  pixelsOf,
+  press,
+  runToTheEnd,
+  saved,
+  settled,
+  shapeOf,
+  test,
+  toNumber,
+  type,
+} from './support';
 
 const read = (file: string) => readFileSync(new URL(file, import.meta.url));
 // From tests/examples/record_torch.py.
 const recorded = JSON.parse(String(read('../../examples/data/playground.json')));
 const visits = String(read('../../../web/public/samples/doctor-visits.csv')).split('\n');
 
-const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
 const measure = async (page: Page, name: string) => toNumber((await fact(page, name).innerText()).replace(/°| dB/, ''));
-const coefficients = (page: Page) =>
-  page.locator('[data-coefficient]').evaluateAll((all) => all.map((cell) => Number(cell.dataset.coefficient)));
-
-async function runToTheEnd(page: Page) {
-  await settled(page);
-  await press(page, 'Run');
-  await expect(fact(page, 'status')).toHaveText('converged', { timeout: 50_000 });
-  await expect(page.getByRole('button', { name: 'Run', exact: true })).toBeDisabled();
-}
-
-async function drop(page: Page, name: string, content: string | Buffer) {
-  await page.evaluate(
-    ([name, bytes]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], name));
-      dispatchEvent(new DragEvent('drop', { dataTransfer, cancelable: true }));
-    },
-    [name, Buffer.from(content).toString('base64')],
-  );
-  await expect(notice(page)).toContainText(name, { timeout: 30_000 });
-  await settled(page);
-}
 
 test.describe('the Poisson fit', () => {
   test("steps as autograd does, runs to Newton's optimum, and resets", async ({ page }) => {
@@ -73,10 +71,12 @@ test.describe('the Poisson fit', () => {
       'id;name;visits;<b>diseases</b>;good',
       ...rows,
       '301;Roe;2;;1',
-      'Total;;9;9;9',
+      'Source: a survey;;;;',
     ];
-    await drop(page, 'survey.csv', lines.join('\r\n'));
-    await expect(notice(page)).toContainText('totals: 2. The counts are taken from “visits”.');
+    await drop(page.locator('h1'), 'survey.csv', lines.join('\r\n'));
+    await expect(page.getByText('Rows left out: 305.')).toBeVisible();
+    await accept(page);
+    await expect(notice(page)).toContainText('The counts are taken from “visits”.');
     await expect(fact(page, 'step')).toHaveText('0');
     await expect(page.getByText('Rows left out for a missing value: 1.')).toBeVisible();
     await expect(page.getByText('Not used: row 4 holds “Doe; J”, which is not a number.')).toBeVisible();
@@ -89,16 +89,19 @@ test.describe('the Poisson fit', () => {
 
   test('names what is wrong with a file, and keeps the fit', async ({ page }) => {
     await open(page, 'fit-counts', 'steps=2');
-    await drop(page, 'rates.csv', 'a,b\n0.5,-1\n1.5,2\n');
-    await expect(notice(page)).toContainText('No column holds counts');
-    await drop(page, 'cat.jpg', read('../../../web/public/samples/chelsea.jpg'));
+    await drop(page.locator('h1'), 'rates.csv', 'a,b\n0.5,-1\n1.5,2\n');
+    await press(page, 'Use these numbers');
+    await expect(page.getByRole('alert')).toContainText('No column holds counts');
+    await press(page, 'Cancel');
+    await drop(page.locator('h1'), 'cat.jpg', read('../../../web/public/samples/chelsea.jpg'));
     await expect(notice(page)).toContainText('not UTF-8 text');
     await expect(fact(page, 'step')).toHaveText('2');
   });
 
   test('columns that leave no complete row can be unticked', async ({ page }) => {
     await open(page, 'fit-counts');
-    await drop(page, 'gaps.csv', 'n,a,b\n0,1,\n3,2.5,\n2,,1\n5,,7\n');
+    await drop(page.locator('h1'), 'gaps.csv', 'n,a,b\n0,1,\n3,2.5,\n2,,1\n5,,7\n');
+    await accept(page);
     await expect(page.getByRole('alert')).toContainText('does not vary in the 0 rows');
     await page.getByRole('checkbox', { name: 'b', exact: true }).uncheck();
     await expect(fact(page, 'rows')).toHaveText('2');
@@ -119,9 +122,24 @@ test.describe('the alignment', () => {
     await expect(fact(page, 'step')).toHaveText('5');
     expectClose(await pose(page), recorded.align.poses[5], 'step 5', 3e-4);
     await runToTheEnd(page);
-    expectClose(await pose(page), [(20 * Math.PI) / 180, 0.15, -0.1], 'the end', 2e-3);
+    expectClose(await pose(page), [(20 * Math.PI) / 180, 0.15, -0.1], 'the end', 1e-4);
     await type(page, 'rotate value', -10);
     await expect(fact(page, 'step')).toHaveText('0');
+  });
+
+  test('padding does not pull the answer aside, on a photo with a thin frame', async ({ page }) => {
+    const level = (x: number, y: number) =>
+      128 + 60 * Math.sin(x / 40) * Math.cos(y / 55) + 40 * Math.sin((x + 2 * y) / 70);
+    const framed = (x: number, y: number) => (Math.min(x, y, 359 - x, 239 - y) < 2 ? 255 : level(x, y));
+    await open(page, 'align');
+    await pick(
+      page,
+      'framed.png',
+      png(360, 240, 0, (y) => Buffer.from(Array.from({ length: 360 }, (_, x) => framed(x, y)))),
+    );
+    await open(page, 'align', 'photo=own&steps=500');
+    await expect(fact(page, 'status')).toHaveText('converged');
+    expectClose(await pose(page), [(20 * Math.PI) / 180, 0.15, -0.1], 'the end', 1e-4);
   });
 
   for (const [query, status] of [
@@ -144,9 +162,9 @@ test.describe('the FSRCNN', () => {
     expect(scores[0]).toBeGreaterThan(scores[1] + 0.3);
   });
 
-  test("enlarges the window of a visitor's grey photo, and saves it", async ({ page }) => {
+  test("enlarges the window of a visitor's grey photo, and saves all of it", async ({ page }) => {
     await open(page, 'super-resolution', 'preset=enlarge&window=40');
-    await drop(page, 'wall.jpg', read('../../../web/public/samples/brick.jpg'));
+    await drop(page.locator('h1'), 'wall.jpg', read('../../../web/public/samples/brick.jpg'));
     await expect(shapeOf(page, 'input')).toHaveText('[1, 3, 30, 40]');
     const [network, plain] = await Promise.all(
       ['FSRCNN', 'bicubic'].map((name) => pixelsOf(page, page.getByRole('img', { name, exact: true }))),
@@ -154,8 +172,8 @@ test.describe('the FSRCNN', () => {
     const distance = network.data.reduce((sum, level, at) => sum + Math.abs(level - plain.data[at]), 0);
     expect(distance / network.data.length).toBeGreaterThan(0.2);
     expect(distance / network.data.length).toBeLessThan(8);
-    const png = await saved(page, 'Save PNG');
-    expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([120, 90]);
+    const file = await saved(page, 'Save PNG');
+    expect([file.readUInt32BE(16), file.readUInt32BE(20)]).toEqual([1536, 1536]);
   });
 });
 
@@ -166,7 +184,7 @@ test('each job offers the modules that it runs, with all that they import', asyn
     expect(files.length).toBeGreaterThan(0);
     for (const file of files) {
       await choose(page, file);
-      const source = String(read(`../../examples/${file}`));
+      const source = String(read(`../../../examples/${file}`));
       expect(await page.getByRole('group', { name: 'Code' }).textContent()).toBe(source.trimEnd());
       for (const [, imported] of source.matchAll(/from '\.\/(.+)'/g)) expect(files).toContain(imported);
     }

@@ -69,8 +69,10 @@ test('the pool’s four grids share a row, and on a phone its label clears the w
 test('the recipes are set apart in the navigation, and explained on the start page', async ({ page }) => {
   await open(page, '');
   const names = ['Fit counts', 'Align photos', 'Enlarge'];
-  await expect(page.getByRole('group', { name: 'Recipes' }).getByRole('link')).toHaveText(names);
-  await page.setViewportSize({ width: 1200, height: 800 });
+  await page.getByRole('button', { name: 'Recipes' }).click();
+  await expect(page.locator('[popover]').getByRole('link')).toHaveText(names);
+  await page.keyboard.press('Escape');
+  await page.setViewportSize({ width: 1100, height: 800 });
   await expect(page.getByRole('banner').getByRole('link', { name: 'Manual' })).toBeInViewport({ ratio: 1 });
   const recipes = page.getByRole('navigation', { name: 'Recipes' });
   await expect(recipes.getByRole('link')).toHaveText(names);

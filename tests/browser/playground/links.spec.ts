@@ -1,5 +1,19 @@
 import type { Page } from '@playwright/test';
-import { cells, choose, expect, field, notice, open, PAGES, presets, settled, test, type } from './support';
+import {
+  cells,
+  choose,
+  expect,
+  field,
+  notice,
+  open,
+  PAGES,
+  presets,
+  settled,
+  test,
+  type,
+  typeInto,
+  valuesOf,
+} from './support';
 
 /** Every control's value and every number drawn. */
 const stateOf = (page: Page) =>
@@ -22,10 +36,12 @@ for (const route of PAGES) {
     await context.grantPermissions(['clipboard-read', 'clipboard-write']);
     await open(page, route);
     await presets(page).nth(2).click();
-    await cells(page, route === 'quantized-concat' ? 'first' : 'input')
-      .first()
-      .getByRole('textbox')
-      .fill('17');
+    await typeInto(
+      cells(page, route === 'quantized-concat' ? 'first' : 'input')
+        .first()
+        .getByRole('textbox'),
+      17,
+    );
     await page.getByRole('switch', { name: 'Compare' }).check();
     await EDITS[route](page);
     const state = await stateOf(page);
@@ -40,6 +56,21 @@ for (const route of PAGES) {
     expect(await stateOf(page)).toEqual(state);
   });
 }
+
+test('links of format 1 keep their numbers where a setting has since become each side’s own', async ({ page }) => {
+  const links: [string, string, string, number[]][] = [
+    // The corners of the input, for both sides.
+    ['grid-sample', 'preset=taps&points=1x2x2:-0.75,-0.75,0.75,0.75&compare=true&b.mode=nearest', 'B', [3, 3]],
+    ['conv-transpose', 'preset=checkerboard&input=1x1x1:2&weight=1x1x1x2:3,4&side=b', 'weight', [3, 4, 1, 1]],
+    // A gradOutput that was edited for a smaller output is extended with ones.
+    ['adaptive-max-pool', 'preset=wins-twice&view=gradient&gradOutput=1x1x1:5', 'gradient of input', [0, 6, 0]],
+  ];
+  for (const [route, query, grid, expected] of links) {
+    await open(page, route, query);
+    await expect(page.locator('.notice, .error')).toHaveCount(0);
+    expect((await valuesOf(page, grid)).slice(0, 4), query).toEqual(expected);
+  }
+});
 
 test('Back undoes a step at a time, and a drag is one step', async ({ page }) => {
   await open(page, 'grid-sample');
@@ -94,7 +125,7 @@ test('a link to a refused option shows the refusal, and one to an own file says 
 }) => {
   await open(page, 'conv-transpose', 'preset=stamps&dilation=0,1');
   await expect(field(page, 'dilation').getByRole('alert')).toContainText('dilation');
-  await expect(cells(page, 'output')).toHaveCount(25);
+  await expect(cells(page, 'output')).toHaveCount(0);
   await open(page, 'adaptive-max-pool', 'preset=photo&photo=own');
   await expect(notice(page)).toContainText('A sample stands in');
   await expect(page.getByRole('img', { name: 'output' })).toBeVisible();

@@ -27,6 +27,7 @@ test('the licences name the samples’ authors, the library’s parts, the style
   await page.getByRole('link', { name: 'Licences and credits' }).click();
   for (const text of [
     'Rachel Michetti',
+    'PaddlePaddle Authors. All Rights Reserved',
     'The Kernlet authors',
     'QuantStack',
     'preact',

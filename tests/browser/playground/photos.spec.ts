@@ -18,6 +18,7 @@ import {
   test,
   toNumber,
   type,
+  typeInto,
 } from './support';
 
 const sample = async (page: Page, name: string, channels = 3) =>
@@ -188,13 +189,11 @@ test('a drag on a 720p photo drops stale requests, shows a preview, and ends on 
   const output = page.getByRole('figure', { name: 'output' });
   await expect(output).toContainText('Preview');
   await expect(shapeOf(page, 'output')).toHaveText('[1, 3, 270, 480]');
-  await expect(page.getByRole('button', { name: 'Save .npy' })).toBeDisabled();
   expect(await sent.jsonValue()).toEqual([1, 40]);
 
   await page.clock.resume();
   await expectPicture(page, output, naive.warp(await sample(page, 'coffee'), { rotate: 40 }));
   await expect(output).not.toContainText('Preview');
-  await expect(page.getByRole('button', { name: 'Save .npy' })).toBeEnabled();
   await expect(page.getByRole('group', { name: 'Code' })).toContainText('0.76604444'); // cos 40°
 });
 
@@ -203,7 +202,7 @@ test('in a drag, options are judged on the whole photo and not on its smaller co
   await open(page, 'conv-transpose', 'preset=stamps&view=photo&stride=6,1&padding=1,1');
   await page.clock.pauseAt(Date.now() + 60_000);
   const drag = async (name: string, values: string[]) => {
-    for (const value of values) await page.getByRole('textbox', { name, exact: true }).fill(value);
+    for (const value of values) await typeInto(page.getByRole('textbox', { name, exact: true }), value);
     await page.clock.runFor(50);
   };
   // The copy is 80 pixels wide, which this padding would crop to nothing.

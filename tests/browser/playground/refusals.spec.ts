@@ -48,17 +48,28 @@ for (const viewport of [LAPTOP, PHONE]) {
   });
 }
 
-test('every kind of view says that it is refused', async ({ page }) => {
+test('a link to a refused call shows no result, and its numbers can be mended', async ({ page }) => {
   const refused = [
     ['conv-transpose', 'stride=0,0', 'stride'],
+    ['conv-transpose', 'preset=seven-or-eight&padding=9,9', 'for input [1, 1, 4, 4]'],
+    ['conv-transpose', 'view=photo&padding=-1,0', 'padding'],
     ['adaptive-max-pool', 'outputSize=-1,2&view=gradient', 'outputSize'],
     ['quantized-concat', 'second=1x1:4', 'quantizedConcat'],
   ];
-  for (const [route, query, word] of refused) {
+  for (const [route, query, words] of refused) {
+    await open(page, route, query.replace(/&?[^&]+$/, '').replace('outputSize=-1,2', ''));
     await open(page, route, query);
-    await expect(page.locator('.card').first().getByRole('status')).toContainText(word);
-    await expect(page.getByRole('figure', { name: 'output', exact: true })).toHaveCSS('filter', GREYED);
+    const message = page.locator('.card').first().getByRole('status');
+    await expect(message).toContainText(words);
+    await expect(message).not.toContainText('last call');
+    await expect(page.getByRole('figure', { name: 'output', exact: true })).toHaveCount(0);
+    await expect(page.getByRole('group', { name: 'Code' })).toHaveCount(0);
   }
+  await type(page, 'second height', 2);
+  await expect(cells(page, 'output')).toHaveCount(10);
+});
+
+test('every kind of view says that it is refused', async ({ page }) => {
   await open(page, 'conv-transpose', 'view=photo');
   await type(page, 'stride height', 0);
   await expect(card(page, 'On a photo').getByRole('status')).toContainText('stride');

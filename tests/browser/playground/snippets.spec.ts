@@ -1,13 +1,15 @@
 // Runs the code that the pages offer, and compares what it prints with what they show.
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import { root } from '../../../scripts/lib/process.mjs';
 import { referencePython } from '../../../scripts/lib/references.mjs';
-import { buildPreset } from '../../../scripts/lib/toolchain.mjs';
 import * as naive from './naive';
+import { compileCpp, run } from './programs';
 import { cells, choose, expect, expectClose, forEachPreset, open, PAGES, resultOf, test, valuesOf } from './support';
+
+const WITH_ZEROS = [0, 1, 0, 4, 7];
+const PIXELS = Array.from({ length: 64 }, (_, at) => (at % 3 === 0 ? 0 : (97 * at * at) % 256)).join();
 
 /** Beyond the presets: the options and values that change how code is written. */
 const VARIANTS = [
@@ -16,6 +18,9 @@ const VARIANTS = [
   ['adaptive-max-pool', 'preset=ties-and-nan&outputSize=none,3&input=1x3:-inf,1e30,nan'],
   ['poisson-loss', 'preset=broadcast&reduction=none&logInput=false&eps=0.25'],
   ['quantized-concat', 'preset=equal&dtype=int32&concatDim=0&firstMin=-0.3'],
+  // Pixel values, whose rounding is 255 times that of the presets'.
+  ['grid-sample', `preset=taps&mode=bicubic&size=8,8&input=8x8:${PIXELS}`],
+  ['conv-transpose', `preset=stamps&input=1x8x8:${PIXELS}&weight=1x1x3x3:0.1,-0.7,0.3,0.9,-1.1,0.2,0.3,0.6,-0.6`],
 ];
 
 const GRADIENTS = [
@@ -26,6 +31,8 @@ const GRADIENTS = [
   ['adaptive-max-pool', 'preset=wins-twice&gradOutput=1x1x2:1,-4'],
   ['poisson-loss', 'preset=full'],
   ['poisson-loss', 'preset=broadcast&reduction=none'],
+  ['poisson-loss', `preset=full&target=5:${WITH_ZEROS.join()}`],
+  ['grid-sample', `preset=taps&mode=bicubic&size=8,8&input=8x8:${PIXELS}`],
 ];
 
 /** Grid sampling's Photo tab: the link, and the reference's settings. */
@@ -93,9 +100,6 @@ function write(name: string, text: string) {
   return path.join(folder, name);
 }
 
-const run = (command: string, args: string[], env = process.env) =>
-  execFileSync(command, args, { encoding: 'utf8', env, stdio: 'pipe' });
-
 /** `printed` has a line of numbers for each tensor that a snippet shows. */
 function expectShown(printed: string, chosen = snippets) {
   const lines = printed.trim().split('\n');
@@ -104,9 +108,18 @@ function expectShown(printed: string, chosen = snippets) {
   const numbers = lines.map((line) => line.trim().split(' ').map(toNumber));
   return chosen.map(({ name, shown }) => {
     const own = numbers.splice(0, shown.length);
-    shown.forEach((values, index) => expectClose(own[index], values, name));
+    // Pixel values are compared from 0 to 1, as the presets' numbers are of about that size.
+    const scaled = (values: number[]) => values.map((value) => (name.includes(PIXELS) ? value / 255 : value));
+    shown.forEach((values, index) => expectClose(scaled(own[index]), scaled(values), name));
     return own.flat();
   });
+}
+
+/** With `full`, PyTorch's gradient of a count of 0 is NaN. */
+function withTorchNaN(snippet: (typeof snippets)[number]) {
+  if (!snippet.name.includes(WITH_ZEROS.join())) return snippet;
+  const [input, target] = snippet.shown;
+  return { ...snippet, shown: [input, target.map((value, at) => (WITH_ZEROS[at] === 0 ? NaN : value))] };
 }
 
 test.describe.configure({ mode: 'serial', timeout: 600_000 });
@@ -169,14 +182,7 @@ test('the C++ compiles, and prints what is shown', async () => {
   const calls = snippets.map((_, index) => `snippet_${index}(); std::puts("");`);
   const source = write('all.cpp', `${parts.join('\n')}\nint main() {\n${calls.join('\n')}\n}\n`);
 
-  const env = await buildPreset('native', { targets: ['kernlet'] });
-  const cache = readFileSync(path.join(root, 'build/native/CMakeCache.txt'), 'utf8');
-  const cached = (name: string) => new RegExp(`^${name}:\\w+=(?!.*NOTFOUND)(.+)$`, 'm').exec(cache)?.[1];
-  const program = path.join(folder, 'all');
-  const flags = ['-std=c++20', '-Wall', '-Werror', '-pthread', ...(cached('OpenMP_CXX_FLAGS')?.split(' ') ?? [])];
-  const library = ['-I', path.join(root, 'core/include'), path.join(root, 'build/native/core/libkernlet.a')];
-  run(cached('CMAKE_CXX_COMPILER'), [...flags, source, ...library, '-o', program], env);
-  expectShown(run(program, []));
+  expectShown(run(await compileCpp(source), []));
 });
 
 test('the Python passes its own assert in PyTorch and TensorFlow', async () => {
@@ -190,7 +196,7 @@ test('the Python passes its own assert in PyTorch and TensorFlow', async () => {
       path.join(import.meta.dirname, 'run_snippets.py'),
       ...files,
     ]);
-    const results = expectShown(printed, chosen);
+    const results = expectShown(printed, chosen.map(withTorchNaN));
     lines.push(
       ...chosen.map(({ name }, index) => `${JSON.stringify(name)}: ${JSON.stringify(results[index].map(String))}`),
     );

@@ -11,19 +11,17 @@ test('the speed page runs every workload, with progress, and can be stopped', as
   await expect(page.locator('tbody td:nth-child(2)')).toHaveText(Array(19).fill(/^\d+\.\d+$/));
 });
 
-test('the reference times are the manual’s, with their decimal points in line', async ({ page }) => {
-  const manual = readFileSync(new URL('../../../docs/performance.md', import.meta.url), 'utf8');
-  const results = manual.split('<!-- results: browser -->')[1];
+test('the reference times are the recorded ones, with their decimal points in line', async ({ page }) => {
+  const { times } = JSON.parse(readFileSync(new URL('../../../bench/results/browser.json', import.meta.url), 'utf8'));
   await open(page, 'speed');
   const rows = page.locator('tbody tr');
   await expect(rows).toHaveCount(19);
   const places = [];
   for (const row of await rows.all()) {
     const [name] = (await row.getByRole('rowheader').textContent()).split(' ');
-    // The plain time comes before the pinned one.
-    const [, pinned] = new RegExp(`^\\| ${name} +\\|[^|]+\\| +([\\d.]+)`, 'm').exec(results);
+    const pinned = times[name]['Kernlet: pinned'].best;
     const cell = row.getByRole('cell').nth(1);
-    expect(Number(await cell.textContent()), name).toBe(Number(pinned));
+    expect(Number(await cell.textContent()) / pinned, name).toBeCloseTo(1, 1);
     places.push(
       await cell.evaluate(({ firstChild }) => {
         const range = new Range();

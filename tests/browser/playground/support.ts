@@ -1,4 +1,6 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import path from 'node:path';
 import { test as base, expect as baseExpect, type Locator, type Page } from '@playwright/test';
 
 export const expect = baseExpect.configure({ timeout: 20_000 });
@@ -93,8 +95,69 @@ export async function choose(within: Page | Locator, name: string) {
 }
 
 export async function type(page: Page, name: string, value: string | number) {
-  await page.getByRole('textbox', { name, exact: true }).fill(String(value));
+  await typeInto(page.getByRole('textbox', { name, exact: true }), value);
   await settled(page);
+}
+
+/** Replaces an input's text key by key, and leaves it unfinished. */
+export async function startTyping(input: Locator, value: string | number) {
+  await input.selectText();
+  await input.press('Backspace');
+  await input.pressSequentially(String(value));
+}
+
+export async function typeInto(input: Locator, value: string | number) {
+  await startTyping(input, value);
+  await input.press('Enter');
+}
+
+export const press = (within: Page | Locator, name: string) =>
+  within.getByRole('button', { name, exact: true }).click();
+export const dialog = (page: Page) => page.getByRole('dialog');
+
+/** Accepts what the import dialog shows. */
+export async function accept(page: Page) {
+  await press(page, 'Use these numbers');
+  await expect(dialog(page)).toHaveCount(0);
+  await settled(page);
+}
+
+export const fixture = (name: string) => readFileSync(new URL(`files/${name}`, import.meta.url));
+
+/** Waits for a file to be opened or refused, or to be shown in the import dialog. */
+async function arrived(page: Page, name: string) {
+  await expect(page.locator('.notice p, dialog h2, dialog .error').filter({ hasText: name }).first()).toBeVisible({
+    timeout: 50_000,
+  });
+  await settled(page);
+}
+
+export async function pick(page: Page, name: string, content: Uint8Array | string = fixture(name)) {
+  const file = { name: path.basename(name), mimeType: 'application/octet-stream', buffer: Buffer.from(content) };
+  await page.getByLabel('Open a file').setInputFiles(file);
+  await arrived(page, file.name);
+}
+
+export async function drop(on: Locator, name: string, content: Uint8Array | string) {
+  await on.evaluate(
+    (target, [name, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], name));
+      target.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    [name, Buffer.from(content).toString('base64')],
+  );
+  await arrived(on.page(), name);
+}
+
+export const coefficients = (page: Page) =>
+  page.locator('[data-coefficient]').evaluateAll((all) => all.map((cell) => Number(cell.dataset.coefficient)));
+
+export async function runToTheEnd(page: Page, status = 'converged') {
+  await settled(page);
+  await press(page, 'Run');
+  await expect(fact(page, 'status')).toHaveText(status, { timeout: 100_000 });
+  await expect(page.getByRole('button', { name: 'Run', exact: true })).toBeDisabled();
 }
 
 /** Gives `text` to the open paste dialog. */
@@ -103,16 +166,30 @@ export async function submit(page: Page, text: string) {
   await page.getByRole('button', { name: 'Use these numbers' }).click();
 }
 
-export async function paste(page: Page, text: string) {
-  await page.getByRole('button', { name: 'Paste input' }).click();
+export async function paste(page: Page, text: string, what = 'input') {
+  await page.getByRole('button', { name: `Paste ${what}` }).click();
   await submit(page, text);
 }
 
+/** Playwright misses Firefox's downloads, so this watches their folder. The file is empty until it is whole. */
+async function savedInto(folder: string, click: () => Promise<void>) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  await click();
+  const whole = () => {
+    const [name, ...others] = readdirSync(folder);
+    const file = name && others.length === 0 && !name.endsWith('.part') && path.join(folder, name);
+    return file && statSync(file, { throwIfNoEntry: false })?.size > 0 && file;
+  };
+  await expect.poll(whole, { timeout: 100_000, intervals: [25] }).toBeTruthy();
+  return readFile(whole());
+}
+
 export async function saved(page: Page, button: string) {
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('button', { name: button }).click(),
-  ]);
+  const click = () => page.getByRole('button', { name: button }).click();
+  const folder = test.info().project.use.launchOptions?.downloadsPath;
+  if (folder) return savedInto(folder, click);
+  const [download] = await Promise.all([page.waitForEvent('download'), click()]);
   return readFile(await download.path());
 }
 

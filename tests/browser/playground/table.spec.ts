@@ -1,41 +1,103 @@
 import { expect, test } from '@playwright/test';
-import { parseTable } from '../../../web/src/data/table';
+import { allAs } from '../../../web/src/data/columns';
+import { readTable, type Reading } from '../../../web/src/data/table';
 
-const read = (text: string) =>
-  Object.fromEntries(parseTable(text).columns.map(({ name, values, problem }) => [name, problem ?? [...values]]));
+/** The columns that a page would take, by name. */
+function read(text: string, reading?: Reading) {
+  const table = readTable(text, reading);
+  const roles = allAs(table, 'taken');
+  return Object.fromEntries(table.columns.filter((_, at) => roles[at]).map(({ name, values }) => [name, [...values]]));
+}
+
+const numbersIn = (text: string, reading?: Reading) => Object.values(read(text, reading));
+
+/** Whether the visitor must answer a question first. */
+function asks(text: string) {
+  const { commas, columns } = readTable(text);
+  return commas !== undefined || columns.some(({ unsure }) => unsure);
+}
 
 const SAME_TABLE = {
   'nothing unusual': 'n,x\n0,1.5\n3,1234.25\n2,-4\n',
-  'a byte order mark and CRLF': '\uFEFFn,x\r\n0,1.5\r\n3,1234.25\r\n2,-4',
+  CRLF: 'n,x\r\n0,1.5\r\n3,1234.25\r\n2,-4',
   'quotes and thousands': '"n","x"\n"0","1.5"\n"3","1,234.25"\n"2","-4"\n',
   'semicolons and decimal commas': 'n;x\n0;1,5\n3;1.234,25\n2;-4\n',
   'quoted decimal commas': 'n,x\n0,"1,5"\n3,"1234,25"\n2,-4\n',
   'tabs and padding': 'n\t x \n 0\t1.5\n3\t1.23425E+03\n2\t−4\n',
-  'a separator line': 'sep=;\nn;x\n0;1,5\n3;1234,25\n2;-4\n',
+  'a separator line': 'sep=;\nn;x\n0;1,5\n3;1 234,25\n2;-4\n',
   'a title, empty rows and columns': ',Visits,,\n,,,\n,n,x,\n,0,1.5,\n,,,\n,3,1234.25,\n,2,-4,\n',
-  'a total and a note': 'n,x\n0,1.5\n3,1234.25\n2,-4\nTotal,1231.75\nSource: a survey,\n',
+  'a total and a note': 'n,x,who\n0,1.5,A\n3,1234.25,B\n2,-4,C\n5,1231.75,Total\nSource: a survey,,\n',
   'a row of units': 'n,x\n,kg\n0,1.5\n3,1234.25\n2,-4\n',
   'full-width digits': 'n,x\n０,１.５\n3,1234.25\n2,-4\n',
   'a repeated header': 'n,x\n0,1.5\nn,x\n3,1234.25\n2,-4\n',
+  currency: 'n;x\n0;1,50 €\n3;1.234,25 €\n2;-4,00 €\n',
+  'labels that sound like totals': 'who,n,x\nTotal,0,1.5\nAverage,3,1234.25\nSum,2,-4\n',
+  'a column of dates': 'day;n;x\n01.02.2024;0;1,5\n02.02.2024;3;1234,25\n03.02.2024;2;-4\n',
+  'a column in the other format': 'v;n;x\n1,5a;0;1.5\n2,5;3;1234.25\nb;2;-4\n',
+  'other separators in its text': 'n,tags,ids,x\n0,a|b,"1;2;3",1.5\n3,c|d,"4;5;6",1234.25\n2,e|f,"7;8;9",-4\n',
+  'pandas’ row numbers': ',n,x\n0,0,1.5\n1,3,1234.25\n2,2,-4\n',
+  'pandas’ printing': '   n        x\n0  0     1.50\n1  3  1234.25\n2  2    -4.00\n',
+  'Markdown’s bars': '| n | x |\n|---|---|\n| 0 | 1.5 |\n| 3 | 1234.25 |\n| 2 | -4 |\n',
 };
 
 for (const [form, text] of Object.entries(SAME_TABLE)) {
-  test(`a table with ${form}`, () => expect(read(text)).toEqual({ n: [0, 3, 2], x: [1.5, 1234.25, -4] }));
+  test(`a table with ${form}`, () => {
+    expect(read(text)).toEqual({ n: [0, 3, 2], x: [1.5, 1234.25, -4] });
+    expect(asks(text)).toBe(false);
+  });
 }
 
+test('bare numbers are read however they are separated', () => {
+  const spellings = [
+    '1.5\t2\r\n-3\t4000\r\n',
+    '1,5\t2\n−3\t4000',
+    '1.5,2\n\n-3,4000\n',
+    '1.5, 2,\n-3, 4000,',
+    '1.5,2\n-3,"4,000"',
+    '1,5;2\n;\n-3;4.000,0',
+    '  1.5   2\n -3  4000',
+    ',0,1\n0,1.5,2\n1,-3,4000\n',
+    'Results, March 2024\n\n"col 1";"col 2"\n"1,5";"2"\n"-3";"4000"',
+  ];
+  for (const text of spellings) expect(numbersIn(text).flat(), text).toEqual([1.5, -3, 2, 4000]);
+  expect(numbersIn('nan NaN inf -inf +Infinity True').flat()).toEqual([NaN, NaN, Infinity, -Infinity, Infinity, 1]);
+});
+
 test('missing values, booleans, text, and names that are absent or numbers', () => {
-  expect(read('n,ok,city\n1,TRUE,Oslo\n#N/A,FALSE,Rome\n,true,Bern\n')).toEqual({
-    n: [1, NaN, NaN],
-    ok: [1, 0, 1],
-    city: 'row 2 holds “Oslo”, which is not a number',
-  });
-  expect(read('1,2\n3,4\n')).toEqual({ 'column 1': [1, 3], 'column 2': [2, 4] });
+  const text = 'n,ok,city\n1,TRUE,Oslo\n#N/A,FALSE,Rome\n4,true,Bern\n';
+  expect(read(text)).toEqual({ n: [1, NaN, 4], ok: [1, 0, 1] });
+  expect(readTable(text).columns[2].odd).toBe('row 2 holds “Oslo”, which is not a number');
+  expect(read('1,2,3\n4,5,6\n')).toEqual({ 'column 1': [1, 4], 'column 2': [2, 5], 'column 3': [3, 6] });
   expect(read('n,2024\n1,2\n3,4\n')).toEqual({ n: [1, 3], 2024: [2, 4] });
 });
 
-test('what cannot be read in one way is refused, with its place', () => {
-  expect(() => read('n,x\n1,"1,234"\n2,5\n')).toThrow(/Line 2: “1,234” is ambiguous/);
-  expect(() => read('n,x\n1,2\n1,2,5\n3,4\n')).toThrow(/Row 3 has 3 cells/);
-  expect(() => read('n,x\n1,"2\n3,4\n')).toThrow(/Row 2: Quoted field unterminated/);
-  expect(() => read('n,x\n')).toThrow(/Expected rows of numbers/);
+test('a blank cell keeps its place, wherever it is', () => {
+  expect(numbersIn('3\r\n\r\n5\r\n8\r\n')).toEqual([[3, NaN, 5, 8]]);
+  expect(numbersIn('\r\n3\r\n5\r\n8\r\n')).toEqual([[NaN, 3, 5, 8]]);
+  expect(read('n\n\n3\n5\n')).toEqual({ n: [NaN, 3, 5] });
+  expect(numbersIn('\t3\t\t5').flat()).toEqual([NaN, 3, NaN, 5]);
+});
+
+test('what can be read in two ways is asked, and the answer is followed', () => {
+  const thousands = 'n;pop\n1;4.423\n2;980\n';
+  for (const text of [thousands, '1,234\t5', '1,5\n2,5', '1,234\n5,678']) expect(asks(text), text).toBe(true);
+  expect(read(thousands, { format: 'comma' }).pop).toEqual([4423, 980]);
+  expect(read(thousands, { formats: { 1: 'point' } }).pop).toEqual([4.423, 980]);
+  expect(numbersIn('1,5\n2,5', { separator: 'comma' }).flat()).toEqual([1, 2, 5, 5]);
+  expect(numbersIn('1,5\n2,5', { separator: 'none' })).toEqual([[1.5, 2.5]]);
+  expect(numbersIn('1,234\n5,678,000.5', { separator: 'none' })).toEqual([[1234, 5678000.5]]);
+});
+
+test('a last row that is a sum is pointed out, and left out unless that may be chance', () => {
+  const long = readTable('n\n3\n1\n4\n1\n5\n9\n2\n6\n31\n');
+  expect([long.summary.number, long.used.length]).toEqual([10, 8]);
+  const rare = readTable(`n,x\n1,0.5\n1,0.7\n${'0,0.25\n'.repeat(20)}2,0.1\n`);
+  expect([rare.summary.number, rare.used.length]).toEqual([24, 23]);
+});
+
+test('what cannot be read is refused, with its place', () => {
+  expect(() => readTable('n,x\n1,2\n1,2,5\n3,4\n')).toThrow('Row 3 has 3 cells');
+  expect(() => readTable('n,x\n1,"2\n3,4\n')).toThrow('Row 2: Quoted field unterminated');
+  expect(() => readTable('n,x\n')).toThrow('no numbers');
+  expect(() => readTable('    n    x\n0   1  2.5\n..  ...  ...\n99  3  4.5')).toThrow('cut short');
 });

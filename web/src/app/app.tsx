@@ -1,33 +1,24 @@
+import { computed } from '@preact/signals';
 import { init } from 'kernlet';
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../data/format';
-import { address } from '../state/location';
-import { callRefused, dismissNotice, notice, notify } from '../state/notices';
+import { OWN, ownSources } from '../data/sources';
+import { importing, opening } from '../state/importing';
+import { address, restoreScroll } from '../state/location';
+import { notify } from '../state/notices';
+import { handOver } from '../state/visits';
 import { ErrorText } from '../ui/control';
+import { ImportDialog } from '../ui/import-dialog';
+import { PageLink } from '../ui/page-link';
 import { centreInBar } from '../ui/scroll';
 import { Skip, SkipToResult } from '../ui/skip';
-import { HOME, OPERATOR_ROUTES, OTHER_ROUTES, RECIPE_ROUTES, ROUTES, type Route } from './routes';
+import { uncoverFocus } from '../ui/uncover';
+import { Navigation } from './navigation';
+import { NoticeBar } from './notice-bar';
+import { HOME, PHOTO_ROUTES, ROUTES, type Route } from './routes';
 import { ThemeButton } from './theme';
 
-function NoticeBar() {
-  const shown = notice.value;
-  const inVain = shown?.kind === 'info' && callRefused.value;
-  return (
-    <div class="notices" role="status">
-      {shown && (
-        <div class="notice" data-kind={inVain ? 'error' : shown.kind}>
-          <p>
-            {shown.text}
-            {inVain && ' But the call is refused.'}
-          </p>
-          <button type="button" class="quiet small" onClick={dismissNotice}>
-            Dismiss
-          </button>
-        </div>
-      )}
-    </div>
-  );
-}
+const ownPhoto = computed(() => ownSources.value.photo?.url);
 
 function Guarded({ route: { Page } }: { route: Route }) {
   const [error, retry] = useErrorBoundary((thrown) => console.error(thrown)) as [unknown, () => void];
@@ -36,7 +27,7 @@ function Guarded({ route: { Page } }: { route: Route }) {
 }
 
 export function App() {
-  const { path } = address.value;
+  const { path, scroll } = address.value;
   const known = [HOME, ...ROUTES].find(
     (candidate) => candidate.path === (candidate.nested ? path.split('/')[0] : path),
   );
@@ -53,36 +44,38 @@ export function App() {
   useLayoutEffect(() => {
     document.title = `${route.label} · Kernlet`;
     scrollTo(0, 0);
-    centreInBar(document.querySelector('nav [aria-current]'));
+    centreInBar(document.querySelector('nav > [aria-current]'));
     if (!known) notify(`There is no page “${path.slice(0, 40)}”, so this is the start page.`, 'error');
+    return scroll ? restoreScroll(scroll) : undefined;
   }, [path]);
-  const linkTo = (link: Route) => (
-    <a key={link.path} href={`#/${link.path}`} aria-current={link === route ? 'page' : undefined}>
-      {link.label}
-    </a>
-  );
+  useLayoutEffect(() => {
+    importing.value = null;
+  }, [address.value]);
+  // A photo that the visitor opens on one page is in use on all.
+  useLayoutEffect(() => {
+    for (const other of PHOTO_ROUTES) if (ownPhoto.value && other !== route) handOver(other.path, { photo: OWN });
+  }, [ownPhoto.value]);
 
   return (
     <>
       <SkipToResult />
       <Skip to="content" onSkip={() => main.current?.focus()} />
       <header class="top-bar">
-        <a class="brand" href="#/">
+        <PageLink class="brand" page="">
           <img src="./icon.svg" alt="" width="24" height="24" />
           Kernlet
-        </a>
-        <nav aria-label="Pages">
-          {OPERATOR_ROUTES.map(linkTo)}
-          <span class="nav-group" role="group" aria-label="Recipes">
-            <span aria-hidden="true">Recipes</span>
-            {RECIPE_ROUTES.map(linkTo)}
-          </span>
-          {OTHER_ROUTES.map(linkTo)}
-        </nav>
+        </PageLink>
+        <Navigation current={route} />
         <ThemeButton />
       </header>
       <NoticeBar />
-      <main ref={main} tabIndex={-1}>
+      <ImportDialog />
+      <main
+        ref={main}
+        tabIndex={-1}
+        data-busy={opening.value > 0 ? '' : undefined}
+        onFocusIn={() => requestAnimationFrame(uncoverFocus)}
+      >
         {loading && !loading.error && (
           <div class="placeholder" aria-busy="true">
             Loading Kernlet…

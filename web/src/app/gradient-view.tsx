@@ -1,8 +1,7 @@
 import type { Tensor } from 'kernlet';
-import { useState } from 'preact/hooks';
-import type { Program } from '../code/program';
+import type { Divergence, Program } from '../code/program';
 import { torchSnippets, type Snippets } from '../code/torch-call';
-import { coordinatesOf, countOf, fitTo, generate, range, resize, toTensor, valueAt, type Cells } from '../data/cells';
+import { coordinatesOf, generate, range, resize, toTensor, valueAt, withRank, type Cells } from '../data/cells';
 import { scaleOf } from '../data/colours';
 import { formatFactor, formatShape } from '../data/format';
 import { cellsField, type Field, type Settings } from '../state/fields';
@@ -11,8 +10,10 @@ import { ComparisonCard } from '../ui/comparison';
 import { Card, Explanation, Figure, MarkLegend, Sum } from '../ui/layout';
 import { NumberGrid } from '../ui/number-grid';
 import { ResultFooter } from '../ui/result-footer';
-import { SaveTensor } from '../ui/save';
-import { useResults, type View, type ViewProps } from './page';
+import { SavePart } from '../ui/save';
+import { useInspected } from '../ui/use-selection';
+import type { View } from './page';
+import { withResults, type ResultProps } from './results';
 
 type Floats = Tensor<'float32'>;
 
@@ -28,6 +29,8 @@ export interface Differentiable {
   readonly layOut?: (name: string, values: Floats) => Floats;
   /** Titles for the planes of those tensors whose planes are not channels. */
   readonly planeNames?: Readonly<Record<string, (plane: number) => string>>;
+  /** Where PyTorch's gradient is not Kernlet's. */
+  readonly divergence?: Divergence | undefined;
 }
 
 const MAX_TERMS = 16;
@@ -35,8 +38,23 @@ const MAX_TERMS = 16;
 /** A page's fields, and the one that its gradient tab adds. */
 export const withGradOutput = (fields: () => readonly Field[]) => (): Field[] => [
   ...fields(),
-  { ...cellsField('gradOutput', null, (cells) => fitTo(cells, [64, 64, 64])), views: ['gradient'] },
+  { ...cellsField('gradOutput', null, (cells) => cells), shared: false, views: ['gradient'] },
 ];
+
+/** `given` in the output's shape. Only sizes of 1 in front may differ, or a list be given as a column. */
+function fitGradOutput(given: Cells, shape: readonly number[]): Cells {
+  const sizes = (of: readonly number[]): string => withRank(of, 1).join();
+  if ([sizes(shape), `${sizes(shape)},1`].includes(sizes(given.shape))) return { shape, data: given.data };
+  throw new Error(
+    `gradOutput must have the output’s shape, ${formatShape(shape)}, and has ${formatShape(given.shape)}.`,
+  );
+}
+
+function gradOutputOf(edited: Cells | null, shape: readonly number[]): Cells {
+  if (!edited) return generate(shape, () => 1);
+  // No output has three dimensions. A link that gives them means these numbers, cropped or extended with ones.
+  return edited.shape.length === 3 ? resize(edited, shape, 1) : fitGradOutput(edited, shape);
+}
 
 function laidOut({ layOut }: Differentiable, tensors: Differentiable['tensors']): Differentiable['tensors'] {
   return Object.fromEntries(Object.entries(tensors).map(([name, values]) => [name, layOut?.(name, values) ?? values]));
@@ -54,29 +72,40 @@ function termsOf(operator: Differentiable, name: string, index: number) {
     .filter(({ slope }) => slope !== 0);
 }
 
+/** Where the cell that is drawn at `index` lies in its tensor. */
+function placeOf(operator: Differentiable, name: string, index: number): number[] {
+  const { shape } = operator.tensors[name] ?? operator.output;
+  const indices = laidOut(operator, { [name]: toTensor(generate(shape, (at) => at)) });
+  return coordinatesOf(indices[name]?.data[index] ?? 0, shape);
+}
+
 /** The gradient tab. `hint` says what is special about this operator's. */
 export function gradientView<S extends Settings>(hint: string, forward: (settings: S) => Differentiable): View<S> {
   function compute(settings: S) {
     const operator = forward(settings);
     const { shape } = operator.output;
-    const edited = settings.gradOutput as Cells | null;
-    const incoming = edited ? resize(edited, shape, 1) : generate(shape, () => 1);
+    const incoming = gradOutputOf(settings.gradOutput as Cells | null, shape);
     const gradOutput = toTensor(incoming);
     const run = () => operator.backward(gradOutput);
-    return { operator, incoming, gradients: laidOut(operator, run()), run };
+    return { operator, incoming, own: run(), run };
   }
 
   function snippets(settings: S): Snippets {
     const { operator, incoming, run } = compute(settings);
-    return torchSnippets({ ...operator.program(), backward: { gradOutput: incoming, expected: run() } });
+    return torchSnippets({
+      ...operator.program(),
+      backward: { gradOutput: incoming, expected: run(), divergence: operator.divergence },
+    });
   }
 
-  function Component(props: ViewProps<S>) {
-    const { result, sides } = useResults(props, compute);
-    const { operator, incoming, gradients } = result;
-    const [chosen, choose] = useState<{ name: string; index: number }>();
+  function Gradients({ result, sides, edited, set }: ResultProps<S, ReturnType<typeof compute>>) {
+    const { operator, incoming, own } = result;
+    const gradients = laidOut(operator, own);
+    const { cell = '', held, inspect } = useInspected<string>();
+    const [chosenName = '', chosenIndex] = cell.split(' ');
+    const chosen = { name: chosenName, index: Number(chosenIndex) };
     const first = { name: 'input', index: Math.max(0, gradients.input?.data.findIndex((value) => value !== 0) ?? 0) };
-    const { name, index } = chosen && chosen.index < (gradients[chosen.name]?.data.length ?? 0) ? chosen : first;
+    const { name, index } = chosen.index < (gradients[chosen.name]?.data.length ?? 0) ? chosen : first;
     const gradient = gradients[name] ?? operator.output;
     const terms = termsOf(operator, name, index);
     const written = terms
@@ -90,17 +119,12 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
     };
     const forwardTensors = { ...laidOut(operator, operator.tensors), output: operator.output };
     const planesOf = (key: string) => operator.planeNames?.[key] && { planeName: operator.planeNames[key] };
-    const [ofA, ofB] = [sides?.a.gradients[name], sides?.b.gradients[name]];
+    const [ofA, ofB] = [sides?.a, sides?.b].map((side) => side && laidOut(side.operator, side.own)[name]);
 
-    const setIncoming = (cells: Cells | null): void => {
-      if (cells && cells.data.length !== countOf(incoming.shape)) {
-        throw new Error(
-          `Expected the output’s shape, ${formatShape(incoming.shape)}, got ${formatShape(cells.shape)}.`,
-        );
-      }
-      const gradOutput = cells && fitTo({ shape: incoming.shape, data: cells.data }, [64, 64, 64]);
-      props.set({ gradOutput } as Settings as Partial<S>);
-    };
+    // A and B share a gradOutput for as long as their outputs have one shape.
+    const both = sides?.a.incoming.shape.join() === sides?.b.incoming.shape.join() ? 'both' : undefined;
+    const setIncoming = (cells: Cells | null): void =>
+      set({ gradOutput: cells && fitGradOutput(cells, incoming.shape) } as Settings as Partial<S>, both);
 
     return (
       <>
@@ -108,8 +132,7 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
           title="Gradients"
           lead
           side="switch"
-          hint={`${hint} Point at a gradient’s cell, tap it or arrow onto it. L is the loss that comes after.`}
-          actions={<SaveTensor name={`gradient-${name}`} result={gradient} />}
+          hint={`${hint} Point at a gradient’s cell, or click to hold it. L is the loss that comes after.`}
         >
           <div class="figures gradients">
             <CellsEditor
@@ -119,19 +142,33 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
               resizable={false}
               decorate={(place) => ({ marks: [terms.some(({ source }) => source === place.index) && 'source'] })}
               onChange={setIncoming}
-            />
+            >
+              {edited.gradOutput && (
+                <button type="button" class="quiet small" onClick={() => setIncoming(null)}>
+                  Reset gradOutput
+                </button>
+              )}
+            </CellsEditor>
             {Object.entries(gradients).map(([key, values]) => (
-              <Figure key={key} title={`∂L/∂${key}`} shape={values.shape}>
+              <Figure key={key} title={`∂L/∂${key}`} shape={(own[key] ?? values).shape}>
                 <NumberGrid
                   name={`gradient of ${key}`}
-                  {...{ values, ...planesOf(key), ...(key === name && { selected: index }) }}
-                  onSelect={(cell) => (key !== name || cell !== index) && choose({ name: key, index: cell })}
+                  {...{ values, ...planesOf(key), ...(key === name && { selected: index, held }) }}
+                  onSelect={(at, gesture) => inspect(`${key} ${at}`, gesture)}
+                />
+                <SavePart
+                  name="gradient"
+                  part={key}
+                  label={`∂L/∂${key}`}
+                  result={own[key] ?? values}
+                  rank={key === 'input' ? (edited.rank as number | null) : null}
                 />
               </Figure>
             ))}
+            {operator.divergence && <p class="warning">{operator.divergence.note}</p>}
             <MarkLegend marks={{ source: 'flows back into this cell' }} />
             <Explanation
-              title={`∂L/∂${name}[${coordinatesOf(index, gradient.shape).join(', ')}]`}
+              title={`∂L/∂${name}[${placeOf(operator, name, index).join(', ')}]`}
               steps={{
                 'gradOutput × slope': (
                   <Sum
@@ -148,7 +185,7 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
         <Card title="The forward call" side="tag" hint="Edit these under Numbers.">
           <div class="figures">
             {Object.entries(forwardTensors).map(([key, values]) => (
-              <Figure key={key} title={key} shape={values.shape}>
+              <Figure key={key} title={key} shape={(operator.tensors[key] ?? values).shape}>
                 <NumberGrid
                   name={key}
                   {...{ values, ...planesOf(key) }}
@@ -161,5 +198,5 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
       </>
     );
   }
-  return { id: 'gradient', label: 'Gradient', Component, snippets };
+  return { id: 'gradient', label: 'Gradient', Component: withResults(compute, Gradients), snippets };
 }

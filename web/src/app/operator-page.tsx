@@ -1,34 +1,32 @@
 import type { ComponentType } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { RecipeCard } from '../code/recipe-card';
-import { MAX_SIDE, planesOf, type Cells } from '../data/cells';
-import { ANY_FILE, TABLE_FILES } from '../data/files';
+import type { Cells } from '../data/cells';
+import { NUMBER_FILES, TABLE_FILES } from '../data/files';
 import { OWN, sourceOf } from '../data/sources';
-import type { Settings, Value } from '../state/fields';
-import { presetState, showsPreset, type Preset, type Side } from '../state/link';
-import { flushAddress } from '../state/location';
+import { usedIn, type Settings, type Value } from '../state/fields';
+import { openFile } from '../state/importing';
+import { showsPreset, type Side } from '../state/link';
+import { currentLink } from '../state/location';
 import { callRefused } from '../state/notices';
 import { usePageState } from '../state/use-page-state';
+import { PasteButton } from '../ui/import-dialog';
 import { CopyButton, FileButton, Segmented } from '../ui/inputs';
 import { RefusalContext } from '../ui/refusal';
 import { SideContext } from '../ui/side';
 import { SkipToResult } from '../ui/skip';
+import { ExcerptNote } from './excerpt';
 import { OptionsPanel } from './options-panel';
 import type { PageDefinition, Refusal } from './page';
 import { PageHeading } from './page-heading';
-import { useFiles } from './use-files';
+import { photoImporter, useFiles } from './use-files';
+import { usePresets } from './use-presets';
 import { Code, PhotoCode } from './view-code';
-
-function currentLink(): string {
-  flushAddress();
-  return location.href;
-}
 
 function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> }) {
   const format = useMemo(() => ({ ...page, fields: page.fields() }), [page]);
   const store = usePageState(format);
   const { preset, view, a, b, side } = store.state;
-  const fallback = useMemo(() => presetState(format, preset).a, [format, preset]);
   const [refusal, report] = useState<Refusal>();
   const {
     Component,
@@ -37,37 +35,24 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   } = page.views.find(({ id }) => id === view) ?? page.views[0];
   const shown = side === 'b' && b ? b : a;
   const choice = b ? { side, onSide: (chosen: Side) => store.update({ side: chosen }) } : undefined;
-  const refused = refusal && `${b ? `${refusal.side.toUpperCase()}: ` : ''}${refusal.message.replace(/\.?$/, '.')}`;
+  const refused = refusal && {
+    ...refusal,
+    message: `${b ? `${refusal.side.toUpperCase()}: ` : ''}${refusal.message.replace(/\.?$/, '.')}`,
+  };
   useLayoutEffect(() => {
     callRefused.value = refusal !== undefined;
     return () => (callRefused.value = false);
   }, [refusal]);
 
-  // Remembered across a preset that brings a photo of its own.
-  const keepsOwn = useRef(false);
-  if (a.photo === OWN || !preset.needsItsPhoto) keepsOwn.current = a.photo === OWN;
-  const start = (from: Preset<S>): void => {
-    const state = presetState(format, from);
-    const kept = keepsOwn.current && !from.needsItsPhoto && { photo: OWN };
-    store.update({ ...state, a: { ...state.a, ...kept }, b: state.b && { ...state.b, ...kept } });
-  };
-  const fitsGrid = (cells: Cells): boolean => {
-    try {
-      return page.takeCells?.(cells, a) !== undefined;
-    } catch (error) {
-      // A long side or several planes suggest a picture. Any other array that does not fit has a fault worth naming.
-      if (cells.shape.some((size) => size > MAX_SIDE) || planesOf(cells) > 1) return false;
-      throw error;
-    }
-  };
-  const openFile = useFiles({
-    kind: page.source,
-    fitsGrid,
-    onOpened: ({ cells }) => {
-      if (cells) store.set(page.takeCells?.(cells, a) ?? {}, 'both', page.views[0].id);
-      else store.set({ [page.source]: OWN, ...page.alongWith?.(page.source, a) } as Partial<S>, 'a', page.source);
-    },
-  });
+  const start = usePresets(format, store);
+  const { takeCells } = page;
+  const importer =
+    page.importer?.(store.set, a, view) ??
+    photoImporter(
+      () => store.set({ photo: OWN, ...page.alongWith?.('photo', a) } as Settings as Partial<S>, 'a', 'photo'),
+      takeCells && ((cells: Cells) => store.set((own) => takeCells(cells, own), 'both', page.views[0].id)),
+    );
+  useFiles(importer);
   const change = (name: string, value: Value, edited: Side): void => {
     const changed = { ...(edited === 'b' && b ? b : a), [name]: value };
     store.set({ [name]: value, ...page.alongWith?.(name, changed) } as Partial<S>, edited);
@@ -78,7 +63,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
       <PageHeading page={page} preset={preset} intact={showsPreset(format, store.state)} onPreset={start} />
       <SkipToResult />
       {format.fields.some(({ help }) => help) && (
-        <OptionsPanel fields={format.fields} store={store} refusal={refusal} onChange={change} />
+        <OptionsPanel fields={format.fields} {...{ store, refusal }} idleNote={page.idleNote} onChange={change} />
       )}
       <div class="stage">
         <div class="toolbar">
@@ -86,21 +71,24 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
             <Segmented label="View" value={view} choices={page.views} onChange={(id) => store.update({ view: id })} />
           )}
           <div class="actions">
+            {page.source === 'table' && <PasteButton importer={importer} small={false} />}
             <FileButton
               label="Open a file…"
-              accept={page.source === 'table' ? TABLE_FILES : ANY_FILE}
-              onFile={openFile}
+              accept={page.source === 'table' ? TABLE_FILES : `image/*,${NUMBER_FILES}`}
+              onFile={(file) => openFile(importer, file)}
             />
             <CopyButton label="Copy link" text={currentLink} />
           </div>
         </div>
+        <ExcerptNote />
         <SideContext.Provider value={choice}>
           <RefusalContext.Provider value={refused}>
             <Component
               key={preset.id}
               presetId={preset.id}
-              {...{ a, b, side, fallback, report }}
-              set={(patch, both) => store.set(patch, both ?? side)}
+              {...{ a, b, side, report }}
+              fields={format.fields.filter((field) => usedIn(view, field))}
+              set={(patch, both, next) => store.set(patch, both ?? side, next)}
             />
             {photoSnippets && (
               <PhotoCode settings={shown} source={sourceOf('photo', a.photo as string)} write={photoSnippets} />
@@ -109,7 +97,6 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
               <Code
                 key={`${preset.id} ${view}`}
                 settings={shown}
-                fallback={fallback}
                 write={snippets}
                 subject={view === page.source ? 'standIn' : 'shown'}
               />

@@ -4,12 +4,13 @@ import type { Side } from '../state/link';
 import type { PageStore } from '../state/use-page-state';
 import { Control, ErrorText } from '../ui/control';
 import { Segmented } from '../ui/inputs';
-import type { Refusal } from './page';
+import type { PageDefinition, Refusal } from './page';
 
 interface OptionsPanelProps<S extends Settings> {
   fields: readonly Field[];
   store: PageStore<S>;
   refusal: Refusal | undefined;
+  idleNote: PageDefinition<S>['idleNote'];
   onChange: (name: string, value: Value, side: Side) => void;
 }
 
@@ -26,7 +27,7 @@ export function culprit(fields: readonly Field[], message: string, edited: strin
 }
 
 /** The controls of the current view. On a narrow screen it is a drawer at the bottom. */
-export function OptionsPanel<S extends Settings>({ fields, store, refusal, onChange }: OptionsPanelProps<S>) {
+export function OptionsPanel<S extends Settings>({ fields, store, refusal, idleNote, onChange }: OptionsPanelProps<S>) {
   const { a, b, view, side } = store.state;
   const [open, setOpen] = useState(false);
   const settings = side === 'b' && b ? b : a;
@@ -34,6 +35,7 @@ export function OptionsPanel<S extends Settings>({ fields, store, refusal, onCha
   const blamed = refusal?.side === side ? culprit(shown, refusal.message, store.edited) : undefined;
   const elsewhere = refusal && !blamed ? `${b ? `${refusal.side.toUpperCase()}: ` : ''}${refusal.message}` : undefined;
   const differs = ({ name }: Field): boolean => b !== null && JSON.stringify(a[name]) !== JSON.stringify(b[name]);
+  const noteOf = (group = '') => idleNote?.(group, settings, view);
   const toggle = (): void => {
     setOpen(!open);
     // The drawer covers the lower half of the screen, so a result that is still down there moves up.
@@ -70,13 +72,14 @@ export function OptionsPanel<S extends Settings>({ fields, store, refusal, onCha
         {[...new Set(shown.map(({ group }) => group))].map((group) => (
           <fieldset key={group}>
             <legend>{group}</legend>
+            {noteOf(group) && <p class="warning">{noteOf(group)}</p>}
             {shown
               .filter((field) => field.group === group)
               .map((field) => (
                 <div key={field.name} data-differs={differs(field) ? '' : undefined}>
                   <Control
                     field={field}
-                    value={settings[field.name] ?? null}
+                    settings={settings}
                     error={field === blamed ? refusal?.message : undefined}
                     onChange={(value) => onChange(field.name, value, side)}
                   />

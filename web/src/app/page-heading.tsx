@@ -5,11 +5,12 @@ import { centreInBar } from '../ui/scroll';
 import type { PageDefinition } from './page';
 
 interface PageHeadingProps<S extends Settings> {
-  page: PageDefinition<S>;
+  page: Pick<PageDefinition<S>, 'title' | 'subtitle' | 'about' | 'presets'>;
   preset: Preset<S>;
   /** Whether the page still shows what the preset's answer speaks of. */
   intact: boolean;
-  onPreset: (preset: Preset<S>) => void;
+  /** `whole` asks for the preset's own data too. */
+  onPreset: (preset: Preset<S>, whole: boolean) => void;
 }
 
 /** Keeps a line from breaking inside [0, 100]. */
@@ -25,7 +26,12 @@ export function PageHeading<S extends Settings>({ page, preset, intact, onPreset
       </h1>
       <div class="presets" role="group" aria-label="Presets">
         {page.presets.map((choice) => (
-          <button key={choice.id} type="button" aria-pressed={choice === preset} onClick={() => onPreset(choice)}>
+          <button
+            key={choice.id}
+            type="button"
+            aria-pressed={choice === preset}
+            onClick={() => onPreset(choice, false)}
+          >
             {choice.label}
           </button>
         ))}
@@ -37,7 +43,7 @@ export function PageHeading<S extends Settings>({ page, preset, intact, onPreset
       </div>
       <div class="caption of-page">
         <p class="about">{page.about}</p>
-        <button type="button" class="link" onClick={() => onPreset(preset)}>
+        <button type="button" class="link" onClick={() => onPreset(preset, true)}>
           Back to the example “{preset.label}”
         </button>
       </div>

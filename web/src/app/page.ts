@@ -1,17 +1,19 @@
 import type { ComponentType } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import type { Recipe } from '../code/recipe-card';
 import type { Snippets } from '../code/torch-call';
-import { countOf, type Cells } from '../data/cells';
-import { formatShape, messageOf } from '../data/format';
+import { countOf, MAX_GRID_SIDE, type Cells } from '../data/cells';
+import { formatShape } from '../data/format';
 import type { SourceKind } from '../data/sources';
 import type { Field, Settings } from '../state/fields';
+import type { Importer } from '../state/importing';
 import type { Preset, Side } from '../state/link';
+import type { PageStore, Patch } from '../state/use-page-state';
+import type { ShownRefusal } from '../ui/refusal';
 import type { JobState } from '../worker/use-job';
 
-export interface Refusal {
+export interface Refusal extends ShownRefusal {
   readonly side: Side;
-  readonly message: string;
 }
 
 export interface ViewProps<S extends Settings> {
@@ -21,10 +23,10 @@ export interface ViewProps<S extends Settings> {
   /** The side to explain. */
   readonly side: Side;
   readonly presetId: string;
-  /** The preset's own settings, which are known to work. */
-  readonly fallback: S;
+  /** Those that the view uses. */
+  readonly fields: readonly Field[];
   /** Changes that side, unless told to change both. Shared fields always change on both. */
-  readonly set: (patch: Partial<S>, side?: 'both') => void;
+  readonly set: (patch: Patch<S>, side?: 'both', view?: string) => void;
   /** Shows a refusal beside the control that caused it, or clears it. */
   readonly report: (refusal: Refusal | undefined) => void;
 }
@@ -34,8 +36,8 @@ export interface View<S extends Settings> {
   readonly id: string;
   readonly label: string;
   readonly Component: ComponentType<ViewProps<S>>;
-  /** Its code, if that is not the page's. */
-  readonly snippets?: (settings: S) => Snippets;
+  /** Its code, if that is not the page's. With `null`, the view offers its own. */
+  readonly snippets?: ((settings: S) => Snippets) | null;
   /** The same, for code that depends on the photo's shape. */
   readonly photoSnippets?: (settings: S, shape: readonly number[]) => Snippets;
 }
@@ -54,6 +56,10 @@ export interface PageDefinition<S extends Settings> {
   readonly source: SourceKind;
   /** Where a small array from a file goes, to be shown in the first view. Throws if it does not fit. */
   readonly takeCells?: (cells: Cells, current: S) => Partial<S>;
+  /** Takes the page's files, if they are not photos. */
+  readonly importer?: (set: PageStore<S>['set'], current: S, view: string) => Importer;
+  /** Says why the controls of a group have no effect at the moment, if they have none. */
+  readonly idleNote?: (group: string, settings: S, view: string) => string | false;
   /** What else a control's change brings with it. */
   readonly alongWith?: (name: string, changed: S) => Partial<S>;
   readonly snippets?: (settings: S) => Snippets;
@@ -61,62 +67,24 @@ export interface PageDefinition<S extends Settings> {
   readonly recipe?: Recipe;
 }
 
-export interface Outcome<S, R> {
-  readonly settings: S;
-  readonly result: R;
-  readonly error?: string;
-}
-
-/** `compute(settings)`. If that is refused: the last outcome, or that of `fallback`, with the error. */
-export function useLastGood<S, R>(settings: S, fallback: S, compute: (settings: S) => R): Outcome<S, R> {
-  const last = useRef<Outcome<S, R> | null>(null);
-  return useMemo(() => {
-    try {
-      return (last.current = { settings, result: compute(settings) });
-    } catch (error) {
-      return { ...(last.current ?? { settings: fallback, result: compute(fallback) }), error: messageOf(error) };
-    }
-  }, [settings]);
-}
-
-function useReport(report: ViewProps<Settings>['report'], side: Side, message: string | undefined): void {
+export function useReport(
+  report: ViewProps<Settings>['report'],
+  side: Side,
+  message: string | undefined,
+  earlier: boolean,
+): void {
   useLayoutEffect(() => {
-    report(message === undefined ? undefined : { side, message });
+    report(message === undefined ? undefined : { side, message, earlier });
     return () => report(undefined);
-  }, [side, message]);
-}
-
-interface Results<S, R> {
-  /** The chosen side's settings as they are, even if refused. */
-  readonly edited: S;
-  /** The chosen side's last good result, and the settings that it came from. */
-  readonly result: R;
-  readonly settings: S;
-  /** Both results, while comparing. */
-  readonly sides: Readonly<Record<Side, R>> | null;
-}
-
-/** Runs small work for both sides on the page's own thread. */
-export function useResults<S extends Settings, R>(
-  { a, b, side, fallback, report }: ViewProps<S>,
-  compute: (settings: S) => R,
-): Results<S, R> {
-  const first = useLastGood(a, fallback, compute);
-  const second = useLastGood(b, fallback, (settings) => settings && compute(settings));
-  const ofB = second.error !== undefined && (side === 'b' || first.error === undefined);
-  useReport(report, ofB ? 'b' : 'a', ofB ? second.error : first.error);
-  const sides = second.result && { a: first.result, b: second.result };
-  if (side === 'b' && b && sides) return { edited: b, settings: second.settings ?? b, result: sides.b, sides };
-  return { edited: a, settings: first.settings, result: first.result, sides };
+  }, [side, message, earlier]);
 }
 
 /** Shows a job's refusal beside the controls. */
 export function useReported<Output>({ report }: Pick<ViewProps<Settings>, 'report'>, job: JobState<Output>) {
-  useReport(report, job.error?.side ?? 'a', job.error?.message);
+  useReport(report, job.error?.side ?? 'a', job.error?.message, job.output !== undefined);
   return job;
 }
 
-const MAX_GRID_SIDE = 40;
 const MAX_GRID_CELLS = 2048;
 
 /** Refuses a result that a grid of numbers could not show. */

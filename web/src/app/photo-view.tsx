@@ -4,6 +4,7 @@ import { PhotoCard } from '../ui/photo-card';
 import type { Traced } from '../ui/use-origin';
 import type { JobInput, JobName, JobOutput } from '../worker/client';
 import type { Comparison, ComparisonRequest } from '../worker/photo-job';
+import type { SaveRequest } from '../worker/save';
 import { useDraggedJob, type JobState } from '../worker/use-job';
 import { useReported, type View, type ViewProps } from './page';
 
@@ -32,16 +33,16 @@ interface PhotoTab {
 
 /** The usual photo tab: one job's pictures. */
 export function photoView<S extends Settings & { photo: string }>(
-  job: ComparisonJob<S>,
-  { traced, ...texts }: PhotoTab,
+  job: ComparisonJob<S> & SaveRequest['job'],
+  tab: PhotoTab,
 ): View<S> {
   function Component(props: ViewProps<S>) {
     const { a, b, set } = props;
     const state = useReported(props, useComparison(job, { source: sourceOf('photo', a.photo), a, b }));
     return (
       <PhotoCard
-        {...texts}
-        call={traced && { job: traced, a, b }}
+        {...tab}
+        call={{ job, a, b }}
         job={state}
         photo={a.photo}
         onPhoto={(photo) => set({ photo } as Partial<S>)}

@@ -6,6 +6,7 @@ import { FitCountsPage } from '../pages/fit-counts/page';
 import { GridSamplePage } from '../pages/grid-sample/page';
 import { HomePage } from '../pages/home/page';
 import { ManualPage } from '../pages/manual/page';
+import { ModelPage } from '../pages/model/page';
 import { PoissonLossPage } from '../pages/poisson-loss/page';
 import { QuantizedConcatPage } from '../pages/quantized-concat/page';
 import { SpeedPage } from '../pages/speed/page';
@@ -29,6 +30,8 @@ export const OPERATOR_ROUTES: readonly Route[] = [
   { path: 'quantized-concat', label: 'Quantized concat', Page: QuantizedConcatPage },
 ];
 
+export const MODEL_ROUTE: Route = { path: 'model', label: 'Your model', Page: ModelPage };
+
 export const RECIPE_ROUTES: readonly Route[] = [
   { path: 'fit-counts', label: 'Fit counts', Page: FitCountsPage },
   { path: 'align', label: 'Align photos', Page: AlignPage },
@@ -40,4 +43,9 @@ export const OTHER_ROUTES: readonly Route[] = [
   { path: 'manual', label: 'Manual', Page: ManualPage, nested: true },
 ];
 
-export const ROUTES = [...OPERATOR_ROUTES, ...RECIPE_ROUTES, ...OTHER_ROUTES];
+export const ROUTES = [...OPERATOR_ROUTES, MODEL_ROUTE, ...RECIPE_ROUTES, ...OTHER_ROUTES];
+
+/** The pages with a `photo` setting. */
+export const PHOTO_ROUTES = [HOME, ...OPERATOR_ROUTES, MODEL_ROUTE, ...RECIPE_ROUTES].filter(
+  ({ path }) => path !== 'fit-counts',
+);

@@ -4,21 +4,22 @@ import type { Snippets } from '../code/torch-call';
 import type { Source } from '../data/sources';
 import { useDragging } from '../ui/use-dragging';
 import { useJob } from '../worker/use-job';
-import { useLastGood } from './page';
+import { useLastGood } from './results';
 
 interface CodeProps<S> {
   settings: S;
-  fallback: S;
   write: (settings: S) => Snippets;
   subject: CodeCardProps['subject'];
+  busy?: boolean;
 }
 
-export function Code<S>({ settings, fallback, write, subject }: CodeProps<S>) {
+export function Code<S>({ settings, write, subject, busy = false }: CodeProps<S>) {
   // Writing and colouring the code would cost a drag its frames.
   const dragging = useDragging(settings);
   const settled = useRef(settings);
   if (!dragging) settled.current = settings;
-  return <CodeCard snippets={useLastGood(settled.current, fallback, write).result} subject={subject} busy={dragging} />;
+  const { good } = useLastGood(settled.current, write);
+  return good ? <CodeCard snippets={good.result} subject={subject} busy={busy || dragging} /> : null;
 }
 
 interface PhotoCodeProps<S> {
@@ -30,14 +31,8 @@ interface PhotoCodeProps<S> {
 /** Code for the shape of the photo that is shown. */
 export function PhotoCode<S>({ settings, source, write }: PhotoCodeProps<S>) {
   const { output: shape, busy } = useJob('photoShape', source);
-  const dragging = useDragging(settings);
-  const last = useRef<Snippets | undefined>(undefined);
-  useMemo(() => {
-    try {
-      if (shape && !dragging) last.current = write(settings, shape);
-    } catch {
-      // The picture's job is refused too, and says why.
-    }
-  }, [settings, shape, dragging]);
-  return last.current ? <CodeCard snippets={last.current} subject="photo" busy={busy || dragging} /> : null;
+  const call = useMemo(() => shape && { settings, shape }, [settings, shape]);
+  return call ? (
+    <Code settings={call} write={(own) => write(own.settings, own.shape)} subject="photo" busy={busy} />
+  ) : null;
 }

@@ -12,13 +12,25 @@ export interface Call {
   readonly options: Settings;
 }
 
+/** Elements of one gradient that are NaN in PyTorch and not in Kernlet. */
+export interface Divergence {
+  readonly gradient: string;
+  /** Which ones, in Python. */
+  readonly where: string;
+  readonly note: string;
+}
+
 export interface Program {
   readonly tensors: Readonly<Record<string, Values>>;
   /** The last one's first result is named `output`. */
   readonly calls: readonly Call[];
   readonly expected: Values;
   /** Makes it a program of the gradients. They are by the names of the calls' tensors. */
-  readonly backward?: { readonly gradOutput: Values; readonly expected: Readonly<Record<string, Values>> };
+  readonly backward?: {
+    readonly gradOutput: Values;
+    readonly expected: Readonly<Record<string, Values>>;
+    readonly divergence?: Divergence | undefined;
+  };
 }
 
 /** What a program says in Kernlet, which has no autograd. */

@@ -13,7 +13,8 @@ export interface Recipe {
 export function RecipeCard({ recipe: { call, files } }: { recipe: Recipe }) {
   const choices = Object.keys(files).map((id) => ({ id, label: id }));
   const [file, setFile] = useState(choices[0]?.id ?? '');
-  const code = files[file] ?? '';
+  // The files are copied into one folder.
+  const code = (files[file] ?? '').replace(/from '\.[^']*\//g, "from './");
   return (
     <Card
       title="Take the code"

@@ -2,7 +2,7 @@
 import type { Values } from '../data/cells';
 import { optionsOf, type Value } from '../state/fields';
 import { flatStatement, floatSpeller, nestedStatement, numberLiteral, type Language } from './literals';
-import type { Call } from './program';
+import type { Call, Divergence } from './program';
 
 const LINE = 100;
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
@@ -84,10 +84,28 @@ export function pythonCall(call: Call): string {
 export const pythonTensor = (name: string, values: Values, more = ''): string =>
   nestedStatement(`${name} = torch.tensor(`, values, floatSpeller('python'), `, dtype=torch.float32${more})`);
 
-export const pythonCheck = (result: string, shown: Values): string[] => [
+const RELATIVE_ERROR = 1e-5;
+
+/** float32 rounds in proportion to the numbers that go into a result, however small the result comes out. */
+function absoluteError(tensors: readonly Values[]): string {
+  const sizes = tensors.flatMap(({ data }) => Array.from(data, Math.abs)).filter(Number.isFinite);
+  const largest = sizes.reduce((most, size) => Math.max(most, size), 1);
+  return Number((RELATIVE_ERROR * largest).toPrecision(1))
+    .toExponential()
+    .replace('e+', 'e');
+}
+
+/** Asserts that `result` is `shown`, which was computed from `operands`. */
+export const pythonCheck = (
+  result: string,
+  shown: Values,
+  operands: readonly Values[],
+  divergence?: Divergence,
+): string[] => [
   '',
   pythonTensor('shown', shown),
-  `torch.testing.assert_close(${result}, shown, rtol=1e-5, atol=1e-5, equal_nan=True)`,
+  ...(divergence ? [`# ${divergence.note}`, `shown[${divergence.where}] = math.nan`] : []),
+  `torch.testing.assert_close(${result}, shown, rtol=${RELATIVE_ERROR.toExponential()}, atol=${absoluteError([shown, ...operands])}, equal_nan=True)`,
 ];
 
 export function pythonProgram(lines: readonly string[]): string {

@@ -38,13 +38,26 @@ function cpp({ tensors, calls, printed }: Steps): string {
 
 function python({ tensors, calls, expected, backward }: Program): string {
   const gradients = Object.entries(backward?.expected ?? {});
+  const operands = [
+    ...Object.values(tensors),
+    expected,
+    ...(backward ? [backward.gradOutput] : []),
+    ...gradients.map(([, shown]) => shown),
+  ];
   const ending = backward
     ? [
         pythonTensor('grad_output', backward.gradOutput),
         `gradients = torch.autograd.grad(output, [${gradients.map(([name]) => name).join(', ')}], grad_output)`,
-        ...gradients.flatMap(([, shown], index) => pythonCheck(`gradients[${index}]`, shown)),
+        ...gradients.flatMap(([name, shown], index) =>
+          pythonCheck(
+            `gradients[${index}]`,
+            shown,
+            operands,
+            backward.divergence?.gradient === name ? backward.divergence : undefined,
+          ),
+        ),
       ]
-    : pythonCheck('output', expected);
+    : pythonCheck('output', expected, operands);
   return pythonProgram([
     ...Object.entries(tensors).map(([name, values]) => pythonTensor(name, values, backward && ', requires_grad=True')),
     ...calls.map(pythonCall),

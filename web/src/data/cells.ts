@@ -15,12 +15,16 @@ export interface Values {
 /** The longest side of an editable grid. */
 export const MAX_SIDE = 16;
 
+/** The longest side of a result that a grid shows. */
+export const MAX_GRID_SIDE = 40;
+
 export const countOf = (shape: readonly number[]): number => shape.reduce((count, size) => count * size, 1);
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 export const rowsOf = ({ shape }: Pick<Values, 'shape'>): number => shape.at(-2) ?? 1;
 export const columnsOf = ({ shape }: Pick<Values, 'shape'>): number => shape.at(-1) ?? 1;
 export const planesOf = ({ shape }: Pick<Values, 'shape'>): number => countOf(shape.slice(0, -2));
+export const channelsOf = ({ shape }: Pick<Values, 'shape'>): number => shape.at(-3) ?? 1;
 export const valueAt = ({ data }: Values, index: number): number => data[index] ?? NaN;
 
 export function matrix(...rows: readonly number[][]): Cells {
@@ -54,6 +58,25 @@ export function resize(cells: Cells, shape: readonly number[], filler: number): 
     }
     return valueAt(cells, source);
   });
+}
+
+/** `over` laid on the top-left corner of `under`, in a shape that holds both. */
+export function overlay(over: Cells, under: Cells, filler: number): Cells {
+  const rank = Math.max(over.shape.length, under.shape.length);
+  const shape = range(rank).map((axis) => Math.max(over.shape.at(axis - rank) ?? 1, under.shape.at(axis - rank) ?? 1));
+  const covered = resize(
+    generate(over.shape, () => 1),
+    shape,
+    0,
+  );
+  const [top, bottom] = [resize(over, shape, filler), resize(under, shape, filler)];
+  return generate(shape, (index) => valueAt(valueAt(covered, index) ? top : bottom, index));
+}
+
+/** Adds leading sizes of 1, or drops those that there are, to come as near to `rank` as it can. */
+export function withRank(shape: readonly number[], rank: number): readonly number[] {
+  if (shape.length < rank) return withRank([1, ...shape], rank);
+  return shape.length > rank && shape[0] === 1 ? withRank(shape.slice(1), rank) : shape;
 }
 
 export function replace(cells: Cells, index: number, value: number): Cells {

@@ -46,3 +46,9 @@ export function formatTime(milliseconds: number | undefined): string {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** A ratio with four digits of its distance from 1, so that a small effect does not read as none. */
+export function formatRatio(ratio: number): string {
+  const zeros = Math.floor(-Math.log10(Math.abs(ratio - 1)));
+  return formatNumber(ratio, zeros > 1 ? Math.min(4 + zeros, 15) : 4);
+}

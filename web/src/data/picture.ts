@@ -1,8 +1,17 @@
-import { toImageData } from 'kernlet';
+import { cat, narrow, toImageData, type TensorLike } from 'kernlet';
 import { columnsOf, planesOf, rowsOf, type Values } from './cells';
 import { COLOUR_MAPS, colourOf, NON_FINITE, type ColourMap, type Extent, type Rgb, type Scale } from './colours';
 
-/** A tensor and its pixels. Three or four planes are colour; otherwise the first plane goes through a colour map. */
+/** Says that a picture's numbers are an image file's levels, and which number is its highest level. */
+export interface Levels {
+  readonly white: number;
+  readonly depth: 8 | 16;
+}
+
+/**
+ * The planes of a tensor that are drawn, and their pixels. Two to four planes are grey or colour, with any alpha; one goes
+ * through a colour map. The shape is that of the whole tensor.
+ */
 export interface Picture extends Values {
   readonly data: Float32Array;
   readonly width: number;
@@ -10,9 +19,13 @@ export interface Picture extends Values {
   readonly pixels: Uint8ClampedArray<ArrayBuffer>;
   readonly scale: Scale;
   readonly mean: number;
+  readonly levels?: Levels | undefined;
   /** The height and width at which a fine pattern repeats, if the picture may have one. */
   readonly period?: readonly [number, number];
 }
+
+/** RGBA pixels alone. */
+export type Bitmap = Pick<Picture, 'width' | 'height' | 'pixels'>;
 
 export function finiteExtent(data: Float32Array): Extent {
   let [low, high] = [Infinity, -Infinity];
@@ -78,6 +91,13 @@ function markNonFinite(pixels: Picture['pixels'], data: Float32Array, planes: nu
   return NON_FINITE.filter((value) => found.has(value));
 }
 
+/** Repeats the grey of a picture of grey and alpha. */
+function inColour(image: { data: Float32Array; shape: number[] }): TensorLike {
+  if (planesOf(image) !== 2) return image;
+  const grey = narrow(image, 0, 0, 1);
+  return cat<TensorLike>([grey, grey, image]);
+}
+
 /** Without an `extent` the colours span the finite values. A 1-D tensor is wrapped into rows. */
 export function paint(values: Values, map: ColourMap, extent?: Extent): Picture {
   const { shape } = values;
@@ -89,10 +109,10 @@ export function paint(values: Values, map: ColourMap, extent?: Extent): Picture 
   const ends = extent ?? whole;
   const scale = { map, extent: ends, open: [whole[0] < ends[0], whole[1] > ends[1]] as const };
   const [low, high] = scale.extent;
-  const planes = map === 'grey' && [3, 4].includes(planesOf(values)) ? planesOf(values) : 1;
+  const planes = map === 'grey' ? planesOf(values) : 1;
   const pixels =
     planes > 1 && high > low
-      ? toImageData({ data, shape: [planes, height, width] }, { range: [low, high] }).data
+      ? toImageData(inColour({ data, shape: [planes, height, width] }), { range: [low, high] }).data
       : paintMapped(data, width * height, scale);
   const mean = meanOf(data);
   const nonFinite = Number.isFinite(mean) ? [] : markNonFinite(pixels, data, planes, scale);

@@ -1,119 +1,203 @@
+// Reads a table of text. Whatever is judged here is only a proposal: `Reading` overrules it.
 import Papa from 'papaparse';
 import { range } from './cells';
-import { formatCount } from './format';
-import { hasDecimalCommas, parseNumber, quote, withDecimalPoint, type Row } from './parse-numbers';
+import { CUT_SHORT, parseNumber, quote } from './parse-numbers';
+
+/** By the decimal mark: 1,234.5 or 1.234,5. */
+export type NumberFormat = 'point' | 'comma';
+
+/** The visitor's choices. */
+export interface Reading {
+  readonly separator?: Separator;
+  /** The number of the row of names, or 0 for none. The rows above it are titles. */
+  readonly header?: number;
+  /** By column. */
+  readonly formats?: Readonly<Record<number, NumberFormat>>;
+  /** For the columns that can be read in both formats. */
+  readonly format?: NumberFormat;
+  /** By the number of the row. */
+  readonly used?: Readonly<Record<number, boolean>>;
+}
+
+export interface Row {
+  readonly number: number;
+  readonly cells: readonly string[];
+}
 
 export interface Column {
   readonly name: string;
-  /** NaN where a cell is empty or marked as missing. */
+  /** One for each row in use. NaN where a cell is empty or no number. */
   readonly values: Float64Array;
-  /** Why the column is not one of numbers. */
-  readonly problem?: string;
+  /** A column of text has none. */
+  readonly format?: NumberFormat;
+  /** A cell that the other format reads as another number. */
+  readonly twoWays?: string;
+  /** Whether that leaves the format for the visitor to say. */
+  readonly unsure?: boolean;
+  /** Its first cell that is no number. */
+  readonly odd?: string;
 }
 
-export interface Table {
-  readonly columns: readonly Column[];
-  /** What was skipped. */
-  readonly notices: readonly string[];
-}
+export type Table = ReturnType<typeof readTable>;
 
-const MAX_CHARACTERS = 30_000_000;
-const MAX_COLUMNS = 100;
+const SEPARATORS = { tab: '\t', semicolon: ';', bar: '|', comma: ',', space: ' ', none: '\0' };
+export type Separator = keyof typeof SEPARATORS;
+export const SEPARATOR_NAMES = Object.keys(SEPARATORS) as Separator[];
+
 const ROWS_TO_JUDGE_BY = 200;
-const MAX_TITLE_ROWS = 10;
-const MISSING = /^(|[-–—.?]|#?n\/?a|#[\w/]+[!?]|nan|null|none)$/i;
-const NUMBER_LIKE = /^[+−-]?[.,]?\d[\d.,\s]*(e[+-]?\d+)?$/i;
-const SUMMARY = /^((grand |sub)?totals?|sum|mean|average):?$/i;
-const FULL_WIDTH = /[！-～]+/g;
-const TRUTH = /^(true|false)$/i;
+const MISSING = /^(|[-–—.?]|#?n[/.]?a\.?|#[\w/]+[!?]|nan|null|none)$/i;
+const NUMERIC = /\d|\b(inf|true|false)\b/i;
+/** A cell of the line that Markdown and databases draw under the names. */
+const RULE = /^[:+]?[-=]{3}[-=:+]*$/;
+const CURRENCY = /\s?\p{Sc}\s?/u;
+const PLAIN = /^-?\d+(\.(\d\d?|\d{4,}))?$/;
+const GROUPED = {
+  point: /^[+−-]?[1-9]\d{0,2}((,\d\d)*(,\d{3})+|([\s'’]\d{3})+)(\.\d*)?$/,
+  comma: /^[+−-]?[1-9]\d{0,2}([.\s'’]\d{3})+(,\d*)?$/,
+};
 
-const isNumber = (cell: string): boolean => NUMBER_LIKE.test(cell) || TRUTH.test(cell);
-const isText = (cell: string): boolean => !isNumber(cell) && !MISSING.test(cell);
-const filled = ({ cells }: Row): number => cells.filter((cell) => cell !== '').length;
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
-
-/** Commas come last, because the other marks are chosen so that numbers may hold commas. */
-function delimiterOf(text: string): string {
-  const splits = (delimiter: string): boolean => {
-    const { data } = Papa.parse<string[]>(text, { delimiter, preview: ROWS_TO_JUDGE_BY, skipEmptyLines: true });
-    return median(data.map((cells) => cells.length)) > 1;
-  };
-  return ['\t', ';', '|'].find(splits) ?? ',';
+export function numberIn(cell: string, format: NumberFormat): number | undefined {
+  // A large table has millions of these.
+  if (PLAIN.test(cell)) return format === 'point' || !cell.includes('.') ? Number(cell) : undefined;
+  const text = cell.replace(CURRENCY, '');
+  const plain = GROUPED[format].test(text) ? text.replace(format === 'point' ? /[,\s'’]/g : /[.\s'’]/g, '') : text;
+  if (format === 'point') return parseNumber(plain);
+  return plain.includes('.') ? undefined : parseNumber(plain.replace(/,(?=\d)/, '.'));
 }
 
-function readRows(text: string): Row[] {
-  if (text.length > MAX_CHARACTERS) throw new Error(`The table is too large: the limit is ${MAX_CHARACTERS / 1e6} MB.`);
-  if (text.includes('\0')) throw new Error('This is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8”.');
-  const lines = text.replace(/\r\n?/g, '\n');
-  const { data, errors } = Papa.parse<string[]>(lines, { delimiter: delimiterOf(lines) });
-  const [error] = errors;
+const isNumber = (cell = ''): boolean => !Number.isNaN(numberIn(cell, 'point') ?? numberIn(cell, 'comma') ?? NaN);
+const isText = (cell = ''): boolean => !MISSING.test(cell) && !isNumber(cell);
+const count = <T>(items: readonly T[], test: (item: T) => boolean): number => items.filter(test).length;
+const hasNumbers = ({ cells }: Row): boolean => cells.some(isNumber);
+
+function split(text: string, separator: Separator) {
+  const lines = separator === 'space' ? text.replace(/^[ \t]+|[ \t]+$/gm, '').replace(/[ \t]+/g, ' ') : text;
+  const { data, errors } = Papa.parse<string[]>(lines, { delimiter: SEPARATORS[separator] });
+  const tidy = (cell: string): string => cell.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC')).trim();
+  return { error: errors[0], rows: data.map((cells, at): Row => ({ number: at + 1, cells: cells.map(tidy) })) };
+}
+
+/** The first that splits a number off most rows. Commas come late, as with the others numbers may hold them. */
+function separatorOf(top: string): Separator {
+  const unquoted = top.replace(/"[^"]*"/g, (quoted) => quoted.replace(/[\t;|]/g, '/'));
+  const splits = (separator: Separator): boolean => {
+    const rows = split(unquoted, separator).rows.filter(({ cells }) => NUMERIC.test(cells.join()));
+    return 2 * count(rows, (row) => row.cells.length > 1 && hasNumbers(row)) >= rows.length;
+  };
+  return SEPARATOR_NAMES.find(splits) ?? 'none';
+}
+
+/** A line such as “1,5”, unless another line shows that the commas lie between columns. */
+function commasInDoubt(top: string): string | undefined {
+  const lines = top.split('\n').filter((line) => line.includes(','));
+  return lines.every((line) => line.trim().split(/\s+/).every(isNumber)) ? lines[0] : undefined;
+}
+
+/** Of the rows above the data, the last of those with the most names. Titles have fewer, and units are in brackets. */
+function headerOf(top: readonly Row[]): number {
+  const data = top.filter(hasNumbers);
+  const columns = range(data[data.length >> 1]?.cells.length ?? 0);
+  const tally = (at: number, test: typeof isText): number => count(data, ({ cells }) => test(cells[at]));
+  const numeric = columns.filter((at) => tally(at, isNumber) >= Math.max(1, tally(at, isText)));
+  const hasNames = ({ cells }: Row): boolean => numeric.some((at) => isText(cells[at]));
+  const isData = (row: Row) => !hasNames(row) && 2 * count(numeric, (at) => isNumber(row.cells[at])) > numeric.length;
+  const names = ({ cells }: Row): number => count(columns, (at) => isText(cells[at]) && !/^[([]/.test(cells[at] ?? ''));
+  const above = top.slice(0, Math.max(1, top.findIndex(isData))).filter(hasNames);
+  // pandas numbers its rows from 0 under an empty corner, and may number its columns too.
+  const numbered = top[0]?.cells[0] === '' && top[1]?.cells[0] === '0' && top[2]?.cells[0] === '1' ? top[0] : undefined;
+  return (above.toSorted((one, other) => names(one) - names(other)).at(-1) ?? numbered)?.number ?? 0;
+}
+
+/** A column is judged by its own cells alone. `presumed` settles a tie. */
+function readColumn(at: number, rows: readonly Row[], chosen?: NumberFormat, presumed?: NumberFormat) {
+  const cells = rows.map(({ cells }) => cells[at] ?? '');
+  const read = (format: NumberFormat) =>
+    cells.map((cell) => numberIn(cell, format) ?? (MISSING.test(cell) ? NaN : undefined));
+  const point = read('point');
+  const readings = { point, comma: cells.some((cell) => /[.,]/.test(cell)) ? read('comma') : point };
+  const faults = (format: NumberFormat): number => count(readings[format], (value) => value === undefined);
+  const lead = faults('comma') - faults('point');
+  const twoWays = lead === 0 && cells.find((_, row) => (point[row] ?? NaN) - (readings.comma[row] ?? NaN));
+  const format = chosen ?? (twoWays ? presumed : undefined) ?? (lead < 0 ? 'comma' : 'point');
+  const values = Float64Array.from(readings[format], (value) => value ?? NaN);
+  const first = readings[format].indexOf(undefined);
+  const odd =
+    first < 0 ? {} : { odd: `row ${rows[first]?.number} holds ${quote(cells[first] ?? '')}, which is not a number` };
+  const texts = Math.min(faults('point'), faults('comma'));
+  if (texts > 0 && texts > count(cells, isNumber)) return { values, ...odd };
+  return { values, format, ...odd, ...(twoWays && !chosen && { twoWays, unsure: !presumed }) };
+}
+
+/** In one column alone, a sum of fewer numbers may well be chance. */
+const SURE_TERMS = 8;
+
+/** The first of the last three rows in which most numbers are the sum of those above, or else their mean. */
+function summaryOf(rows: readonly Row[], columns: readonly Pick<Column, 'values' | 'format'>[]) {
+  for (let at = Math.max(3, rows.length - 3); at < rows.length; at++) {
+    const filled = columns.filter(({ format, values }) => format && !Number.isNaN(values[at]));
+    const kinds = filled.map(({ values }) => {
+      const [value = NaN, above] = [values[at], values.subarray(0, at).filter((cell) => !Number.isNaN(cell))];
+      const [sum, whole] = [above.reduce((total, cell) => total + cell, 0), above.every(Number.isInteger)];
+      if (Math.abs(value - sum) <= (whole ? 0 : 1e-3 * Math.abs(sum)) && !above.includes(value)) return 'sum';
+      return whole && !Number.isInteger(value) && Math.abs(value - sum / above.length) <= 0.05 ? 'mean' : undefined;
+    });
+    const [kind, agreeing] = [kinds.find(Boolean), count(kinds, Boolean)];
+    const sure = agreeing > 1 || (filled[kinds.findIndex(Boolean)]?.values.filter(Boolean).length ?? 0) > SURE_TERMS;
+    if (kind && 2 * agreeing >= kinds.length) return { at, kind, sure, number: rows[at]?.number ?? 0 };
+  }
+  return undefined;
+}
+
+/** The rows that are not blank. Printed with spaces, a pandas table has nothing at all over its row numbers. */
+function filledRows(lines: readonly Row[], separator: Separator): Row[] {
+  const filled = lines.filter(({ cells }) => cells.some((cell) => cell && !RULE.test(cell)));
+  const [first, second] = filled;
+  if (!first || !filled.some(hasNumbers)) throw new Error('There are no numbers in the text.');
+  const shorter = separator === 'space' && first.cells.length + 1 === second?.cells.length;
+  const cornerless = shorter && (!hasNumbers(first) || second.cells[0] === '0');
+  return cornerless ? filled.with(0, { ...first, cells: ['', ...first.cells] }) : filled;
+}
+
+/** Where commas or spaces lie between the columns, decimals have a point, unless the table shows otherwise. */
+function usualFormat(rows: readonly Row[], separator: Separator): NumberFormat | undefined {
+  const hasDecimalComma = (cell: string): boolean => isNumber(cell) && numberIn(cell, 'point') === undefined;
+  const otherwise = rows.slice(0, ROWS_TO_JUDGE_BY).some(({ cells }) => cells.some(hasDecimalComma));
+  return ['comma', 'space'].includes(separator) && !otherwise ? 'point' : undefined;
+}
+
+export function readTable(given: string, reading: Reading = {}) {
+  const text = given.replace(/\r\n?/g, '\n');
+  const start = text.split('\n', ROWS_TO_JUDGE_BY).join('\n');
+  const separator = reading.separator ?? separatorOf(start);
+  const { rows: lines, error } = split(text, separator);
   if (error) throw new Error(`Row ${(error.row ?? 0) + 1}: ${error.message}.`);
-  return data
-    .map((cells, index) => ({
-      line: index + 1,
-      cells: cells.map((cell) => cell.replace(FULL_WIDTH, (text) => text.normalize('NFKC')).trim()),
-    }))
-    .filter((row) => filled(row) > 0);
-}
+  const filled = filledRows(lines, separator);
+  const header = reading.header ?? headerOf(filled.slice(0, ROWS_TO_JUDGE_BY));
+  const names = filled.find(({ number }) => number === header)?.cells ?? [];
+  const below = filled.filter(({ number }) => number > header);
+  const printed = separator === 'space' || header === 0;
+  if (printed && below.some(({ cells }) => cells.includes('...') || cells.includes('…'))) throw new Error(CUT_SHORT);
 
-/** Where the rows of data begin, and the row of names above them if there is one. Titles are narrower than both. */
-function findStart(rows: readonly Row[]): { start: number; header?: Row | undefined } {
-  const top = rows.slice(0, ROWS_TO_JUDGE_BY);
-  const width = median(top.map(filled));
-  const isWide = (row: Row): boolean => filled(row) >= Math.max(Math.min(2, width), width - 1);
-  const hasNumbers = (row: Row | undefined): boolean => row?.cells.some(isNumber) ?? false;
-  const named = top.findIndex(
-    (row, at) => [row, top[at - 1] ?? row].some(isWide) && !hasNumbers(row) && hasNumbers(top[at + 1]),
-  );
-  const first = top.findIndex((row) => isWide(row) && hasNumbers(row));
-  if (first < 0) throw new Error('Expected rows of numbers, with commas, semicolons or tabs between the columns.');
-  if (named >= 0 && named < first + MAX_TITLE_ROWS) {
-    // A row of units may stand under the names, and is no fuller than they are.
-    const [before, last] = [top[named - 1], top[named]];
-    const hasUnits = before && last && !hasNumbers(before) && filled(before) >= Math.max(2, filled(last));
-    return { start: named + 1, header: hasUnits ? before : last };
-  }
-  // Names such as 2024 are numbers, but some name is text over a number.
-  const overNumbers = top[first]?.cells.some((cell, at) => isText(cell) && isNumber(top[first + 1]?.cells[at] ?? ''));
-  return overNumbers ? { start: first + 1, header: top[first] } : { start: first };
-}
+  const width = Math.max(names.length, below.find(hasNumbers)?.cells.length ?? 0);
+  // In one column, a row with no number is a gap in the list. In several, it is a note or a row of units.
+  const rows = width === 1 ? lines.slice(header, below.at(-1)?.number ?? 0) : below;
+  const last = below.findLast(hasNumbers)?.number ?? 0;
+  const data = rows.filter((row) => hasNumbers(row) || !row.cells.some(isText) || (width === 1 && row.number < last));
+  const wide = rows.find(({ cells }) => cells.slice(width).some(Boolean) && cells.slice(width - 1).some(isNumber));
+  if (wide) throw new Error(`Row ${wide.number} has ${wide.cells.length} cells, and the table has ${width} columns.`);
 
-function readColumn(name: string, index: number, rows: readonly Row[], decimalCommas: boolean): Column {
-  const values = new Float64Array(rows.length).fill(NaN);
-  for (const [at, { line, cells }] of rows.entries()) {
-    const cell = cells[index] ?? '';
-    if (MISSING.test(cell)) continue;
-    const value = isNumber(cell) ? parseNumber(withDecimalPoint(cell, decimalCommas, `Row ${line}`)) : undefined;
-    if (value === undefined || !Number.isFinite(value)) {
-      return { name, values, problem: `row ${line} holds ${quote(cell)}, which is not a number` };
-    }
-    values[at] = value;
-  }
-  return { name, values };
-}
-
-/** Reads a table as spreadsheets save it: any usual delimiter, decimal commas, titles above and totals below. */
-export function parseTable(text: string): Table {
-  const all = readRows(text);
-  const { start, header } = findStart(all);
-  const width = (header ?? all[start])?.cells.length ?? 0;
-  const isRemark = (row: Row): boolean =>
-    SUMMARY.test(row.cells.find((cell) => cell !== '') ?? '') ||
-    row.cells.join() === header?.cells.join() ||
-    (width > 1 && filled(row) === 1 && isText(row.cells[0] ?? '')) ||
-    row.cells[0]?.startsWith('# ') === true;
-  const rows = all.slice(start).filter((row) => !isRemark(row));
-  const wide = rows.find(({ cells }) => cells.slice(width).some((cell) => cell !== ''));
-  if (wide) throw new Error(`Row ${wide.line} has ${wide.cells.length} cells, and the table has ${width} columns.`);
-  const used = range(width).filter((index) => rows.some(({ cells }) => cells[index]));
-  if (used.length > MAX_COLUMNS) throw new Error(`Expected up to ${MAX_COLUMNS} columns, got ${used.length}.`);
-
-  const numbers = rows.map(({ line, cells }) => ({ line, cells: cells.filter((cell) => NUMBER_LIKE.test(cell)) }));
-  const decimalCommas = hasDecimalCommas(numbers, delimiterOf(text), 'auto');
-  const nameOf = (index: number): string => (header?.cells[index] ?? '').replace(/\s+/g, ' ') || `column ${index + 1}`;
-  const skipped = all.length - rows.length - (header ? 1 : 0);
-  return {
-    columns: used.map((index) => readColumn(nameOf(index), index, rows, decimalCommas)),
-    notices: skipped > 0 ? [`Rows skipped as titles, units, notes or totals: ${formatCount(skipped)}.`] : [],
-  };
+  const presumed = reading.format ?? usualFormat(rows, separator);
+  const end = range(width).findLast((at) => Boolean(names[at]) || rows.some(({ cells }) => cells[at])) ?? 0;
+  const columnsOf = (chosen: readonly Row[]): Column[] =>
+    range(end + 1).map((at) => ({
+      name: names[at]?.replace(/\s+/g, ' ') || `column ${at + 1}`,
+      ...readColumn(at, chosen, reading.formats?.[at], presumed),
+    }));
+  const all = columnsOf(data);
+  const summary = summaryOf(data, all);
+  const proposed = new Set(summary?.sure ? data.slice(0, summary.at) : data);
+  const used = rows.filter((row) => reading.used?.[row.number] ?? proposed.has(row));
+  const columns = used.length === data.length && used.every((row, at) => row === data[at]) ? all : columnsOf(used);
+  const commas = reading.separator === undefined && separator === 'comma' ? commasInDoubt(start) : undefined;
+  return { separator, commas, top: filled.slice(0, 20), header, rows, used, summary, columns };
 }

@@ -27,10 +27,16 @@ export interface Field {
   readonly bounds?: Pair;
   /** Makes a number a slider across its bounds. */
   readonly step?: number;
+  /** A slider's ends, if they follow the data and are no limit. */
+  readonly track?: (settings: Settings) => Pair;
   /** The ids of the views that use it, if not all do. */
   readonly views?: readonly string[];
   /** Whether both sides of a comparison have the same value. */
   readonly shared?: boolean;
+  /** The kind of source in which it chooses. It stays while the visitor's own file does. */
+  readonly choiceIn?: SourceKind;
+  /** Whether the call gets this tensor cropped or extended to the sizes of other fields. */
+  readonly sizedByOptions?: boolean;
   /** Gives a tensor the form that the page needs, or throws. */
   readonly fit?: (cells: Cells) => Cells;
 }
@@ -43,7 +49,8 @@ export type OptionsClass = keyof ReturnType<typeof schema>;
 let classes: ReturnType<typeof schema> | undefined;
 
 export function optionsOf(className: OptionsClass): readonly OptionField[] {
-  return (classes ??= schema())[className];
+  // `out` says where a result goes, which is nothing for a visitor to choose.
+  return (classes ??= schema())[className].filter(({ name }) => name !== 'out');
 }
 
 const SMALL_INTEGERS: Pair = [-64, 64];
@@ -91,9 +98,22 @@ export function cellsField(name: string, initial: Cells | null, fit: (cells: Cel
   return { name, type: 'tensor', default: initial, nullable: initial === null, shared: true, fit };
 }
 
+/** The rank of the array that the visitor gave, which saved results keep. A grid of numbers has a rank of its own. */
+export const RANK_FIELD: Field = {
+  name: 'rank',
+  type: 'integer',
+  default: null,
+  nullable: true,
+  bounds: [0, 16],
+  shared: true,
+};
+
+/** The output cell that a link opens on, as a flat index. */
+export const CELL_FIELD: Field = { ...RANK_FIELD, name: 'cell', bounds: [0, 4096] };
+
 /** Which photo or data set is used. The field, and the view that shows it, have the kind's name. */
-export function sourceField(kind: SourceKind, initial: string): Field {
-  const choices = [...Object.keys(SAMPLES[kind]), OWN];
+export function sourceField(kind: SourceKind, initial: string, further: readonly string[] = []): Field {
+  const choices = [...Object.keys(SAMPLES[kind]), OWN, ...further];
   return { name: kind, type: 'choice', default: initial, choices, shared: true, views: [kind] };
 }
 
@@ -119,7 +139,7 @@ export function decodeNumber(field: Field, text: string): number {
 }
 
 function decodeCells(field: Field, text: string): Cells {
-  const [, sizes, numbers] = /^(\d+(?:x\d+){0,3}):(.+)$/.exec(text) ?? [];
+  const [, sizes, numbers] = /^(\d+(?:x\d+){0,3})?:(.+)$/.exec(text) ?? [];
   const shape = sizes?.split('x').map(Number) ?? [];
   const data = numbers?.split(',').map(parseNumber) ?? [];
   if (data.length !== countOf(shape) || !data.every((value) => value !== undefined)) {

@@ -1,10 +1,14 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../data/format';
-import { OWN, ownSources, type SourceKind } from '../data/sources';
+import { OWN, ownSources, SOURCE_KINDS } from '../data/sources';
 import type { Settings } from './fields';
 import { decodeState, encodeState, presetState, type LinkFormat, type PageState, type Side } from './link';
 import { address, writeAddress } from './location';
 import { dismissNotice, notify } from './notices';
+import { remember } from './visits';
+
+/** New values, or a function that gives them for each side from its own. */
+export type Patch<S> = Partial<S> | ((own: S) => Partial<S>);
 
 export interface PageStore<S extends Settings> {
   readonly state: PageState<S>;
@@ -13,14 +17,13 @@ export interface PageStore<S extends Settings> {
   /** Replaces parts of the state, as one step of the history. */
   readonly update: (change: Partial<PageState<S>>) => void;
   /** Changes settings of one side or both. Shared fields always change on both. */
-  readonly set: (patch: Partial<S>, side?: Side | 'both', view?: string) => void;
+  readonly set: (patch: Patch<S>, side?: Side | 'both', view?: string) => void;
 }
 
 function open<S extends Settings>(format: LinkFormat<S>, query: string): { state: PageState<S>; problem?: string } {
   try {
     const state = decodeState(format, query);
-    const kinds: SourceKind[] = ['photo', 'counts', 'table'];
-    if (!kinds.some((kind) => state.a[kind] === OWN && !ownSources.peek()[kind])) return { state };
+    if (!SOURCE_KINDS.some((kind) => state.a[kind] === OWN && !ownSources.peek()[kind])) return { state };
     return { state, problem: 'This link was made with a file, which links do not hold. A sample stands in for it.' };
   } catch (error) {
     const problem = `This link could not be read, so the page opened with its default. ${messageOf(error)}`;
@@ -38,12 +41,16 @@ export function usePageState<S extends Settings>(format: LinkFormat<S>): PageSto
   const [, render] = useState({});
   useLayoutEffect(() => {
     if (current.problem) notify(current.problem, 'error');
+    else remember(visited.path, visited);
     return dismissNotice;
   }, [current]);
 
   const commit = (change: Partial<PageState<S>>, gesture?: string): void => {
     current.state = { ...current.state, ...change };
-    writeAddress({ path: visited.path, query: encodeState(format, current.state) }, gesture);
+    const next = { path: visited.path, query: encodeState(format, current.state) };
+    remember(visited.path, next);
+    // A file may finish opening after the visitor has moved on.
+    if (address.peek() === visited) writeAddress(next, gesture);
     render({});
   };
   return {
@@ -53,14 +60,16 @@ export function usePageState<S extends Settings>(format: LinkFormat<S>): PageSto
       current.edited = undefined;
       commit(change);
     },
-    set: (patch, side = 'a', view = current.state.view) => {
+    set: (given, side = 'a', view = current.state.view) => {
+      const { a, b } = current.state;
+      const patchFor = (own: S): Partial<S> => (typeof given === 'function' ? given(own) : given);
+      const patch = patchFor(side === 'b' && b ? b : a);
       const names = Object.keys(patch);
       const fields = format.fields.filter(({ name }) => names.includes(name));
       const shared = Object.fromEntries(fields.filter((field) => field.shared).map(({ name }) => [name, patch[name]]));
-      const { a, b } = current.state;
       const changed = (settings: S, own: Side): S => ({
         ...settings,
-        ...(own === side || side === 'both' ? patch : shared),
+        ...(own === side || side === 'both' ? patchFor(settings) : shared),
       });
       const discrete = fields.some(({ type }) => type === 'choice' || type === 'boolean');
       current.edited = names[0];

@@ -1,21 +1,32 @@
-import { useId, useState } from 'preact/hooks';
+import { useId } from 'preact/hooks';
 import { fitTo, MAX_SIDE, type Cells } from '../data/cells';
-import { parseNumbers } from '../data/parse-numbers';
-import { decodeNumber, encodeValue, type Field, type OptionalPair, type Pair, type Value } from '../state/fields';
-import { DraftInput, Segmented } from './inputs';
+import { messageOf } from '../data/format';
+import { parseList, parseNested } from '../data/parse-numbers';
+import {
+  decodeNumber,
+  encodeValue,
+  type Field,
+  type OptionalPair,
+  type Pair,
+  type Settings,
+  type Value,
+} from '../state/fields';
+import { DraftInput, Segmented, useProblem, type OnProblem } from './inputs';
 
 interface ControlProps {
   field: Field;
-  value: Value;
+  settings: Settings;
   onChange: (value: Value) => void;
   /** The library's refusal. */
   error?: string | undefined;
 }
 
-interface EditorProps extends ControlProps {
+interface EditorProps extends Pick<ControlProps, 'field' | 'onChange'> {
+  value: Value;
+  track?: Pair | undefined;
   label: string;
   describedBy?: string;
-  onProblem: (problem: string | undefined) => void;
+  onProblem: OnProblem;
 }
 
 const STEP_KEYS: Readonly<Record<string, number>> = { ArrowUp: 1, ArrowDown: -1 };
@@ -27,7 +38,12 @@ function NumberEditor({ field, value, onChange, label, describedBy, onProblem }:
   const step = (by: number): void => {
     const next = Number(value) + by;
     const [low, high] = field.bounds ?? [-Infinity, Infinity];
-    if (next >= low && next <= high) onChange(next);
+    try {
+      if (next >= low && next <= high) onChange(next);
+      onProblem(label, undefined);
+    } catch (error) {
+      onProblem(label, messageOf(error));
+    }
   };
   const stepButton = (by: number, sign: string, verb: string) =>
     whole && (
@@ -75,16 +91,19 @@ function PairEditor(props: EditorProps) {
 }
 
 function SliderEditor(props: EditorProps) {
-  const { field, value, onChange, label, describedBy } = props;
+  const { field, value, track, onChange, label, describedBy } = props;
+  const [low, high] = track ?? field.bounds ?? [0, 1];
+  // About a thousand stops, on a track of any length.
+  const step = track ? 10 ** Math.floor(Math.log10((high - low) / 1000)) : field.step;
   return (
     <span class="slider-editor">
       <input
         type="range"
         aria-label={label}
         aria-describedby={describedBy}
-        min={field.bounds?.[0]}
-        max={field.bounds?.[1]}
-        step={field.step}
+        min={low}
+        max={high}
+        step={step}
         value={Number(value)}
         onInput={({ currentTarget }) => onChange(currentTarget.valueAsNumber)}
       />
@@ -94,7 +113,7 @@ function SliderEditor(props: EditorProps) {
 }
 
 function ListEditor({ value, onChange, label, describedBy, onProblem }: EditorProps) {
-  const read = (text: string): Cells => fitTo(parseNumbers(text).cells, [MAX_SIDE]);
+  const read = (text: string): Cells => fitTo(parseList(text) ?? parseNested(`[${text}]`), [MAX_SIDE]);
   return (
     <DraftInput
       aria-label={label}
@@ -135,19 +154,18 @@ function Editor(props: EditorProps) {
   }
 }
 
-const SIZE: Field = { name: 'size', type: 'pair', default: null, bounds: [1, MAX_SIDE] };
-
 interface SizeEditorProps {
   label: string;
   value: Pair;
-  /** By default, a size of an editable grid. */
-  field?: Field;
+  /** By default, that of an editable grid. */
+  longest?: number | undefined;
   onChange: (size: Pair) => void;
 }
 
 /** Rows and columns. */
-export function SizeEditor({ label, value, field = SIZE, onChange }: SizeEditorProps) {
-  const [problem, setProblem] = useState<string>();
+export function SizeEditor({ label, value, longest = MAX_SIDE, onChange }: SizeEditorProps) {
+  const [problem, setProblem] = useProblem();
+  const field: Field = { name: 'size', type: 'pair', default: null, bounds: [1, longest] };
   return (
     <>
       <PairEditor {...{ label, value, field }} onChange={(size) => onChange(size as Pair)} onProblem={setProblem} />
@@ -158,14 +176,21 @@ export function SizeEditor({ label, value, field = SIZE, onChange }: SizeEditorP
 
 /** A field's name, editor, line of help and error. */
 export function Control(props: ControlProps) {
-  const { field, error } = props;
+  const { field, settings, error } = props;
   const describedBy = useId();
-  const [problem, setProblem] = useState<string>();
+  const [problem, setProblem] = useProblem();
   const label = field.label ?? field.name;
   return (
     <div class="control" data-field={field.name} data-type={field.step === undefined ? field.type : 'slider'}>
       <span class="control-name">{label}</span>
-      <Editor {...props} label={label} describedBy={describedBy} onProblem={setProblem} />
+      <Editor
+        {...props}
+        value={settings[field.name] ?? null}
+        track={field.track?.(settings)}
+        label={label}
+        describedBy={describedBy}
+        onProblem={setProblem}
+      />
       <p class="hint" id={describedBy}>
         {field.help}
       </p>

@@ -41,12 +41,13 @@ export function Card({ title, hint, actions, busy, lead, side, children }: CardP
 interface FigureProps {
   title: string;
   shape?: readonly number[];
+  onDrop?: ((event: DragEvent) => void) | undefined;
   children: ComponentChildren;
 }
 
-export function Figure({ title, shape, children }: FigureProps) {
+export function Figure({ title, shape, onDrop, children }: FigureProps) {
   return (
-    <figure aria-label={title}>
+    <figure aria-label={title} onDrop={onDrop}>
       <figcaption>
         <strong>{title}</strong> {shape && <span class="shape">{formatShape(shape)}</span>}
       </figcaption>

@@ -6,7 +6,8 @@ import { formatCell, shortestFloat32 } from '../data/format';
 import { requireNumber } from '../data/parse-numbers';
 import { encodeValue } from '../state/fields';
 import { ErrorText } from './control';
-import { DraftInput } from './inputs';
+import { DraftInput, useProblem } from './inputs';
+import type { Gesture } from './use-selection';
 
 /** A ghost cell has the index −1, and a row or column outside the tensor. */
 export interface Place {
@@ -20,6 +21,8 @@ export interface Decoration {
   /** Kinds of mark, which styles/grid.css draws. Anything falsy is skipped. */
   readonly marks?: readonly (string | false)[];
   readonly badge?: string | undefined;
+  /** Starts the badge, if the cell is wide enough. */
+  readonly word?: string;
 }
 
 /** Cells drawn around the tensor that are not part of it. */
@@ -46,7 +49,9 @@ export interface NumberGridProps {
   sizedFor?: readonly [number, number];
   planeName?: (plane: number) => string;
   selected?: number;
-  onSelect?: (index: number) => void;
+  /** Whether the selected cell stays so when the pointer moves on. */
+  held?: boolean;
+  onSelect?: (index: number, gesture: Gesture) => void;
   onEdit?: (index: number, value: number) => void;
 }
 
@@ -70,7 +75,7 @@ export function NumberGrid(props: NumberGridProps) {
   const { top = 0, right = 0, bottom = 0, left = 0 } = ghosts ?? {};
   const scale = props.scale === undefined ? scaleOf([values]) : props.scale;
   const [focused, setFocused] = useState(0);
-  const [problem, setProblem] = useState<string>();
+  const [problem, setProblem] = useProblem();
   const tabStop = Math.min(selected ?? focused, values.data.length - 1);
 
   const walk = (event: TargetedKeyboardEvent<HTMLElement>): void => {
@@ -84,22 +89,28 @@ export function NumberGrid(props: NumberGridProps) {
     (cell?.querySelector('input') ?? cell)?.focus();
   };
 
+  // A list wraps, as its one row may be long.
+  const isList = values.shape.length === 1 && !overlay;
+  let characters = 1;
   const cell = (plane: number, row: number, column: number) => {
     const inside = row >= 0 && row < rows && column >= 0 && column < columns;
     const index = inside ? (plane * rows + row) * columns + column : -1;
     const place = { index, plane, row, column };
     const value = inside ? valueAt(values, index) : (ghosts?.value(place) ?? NaN);
-    const { marks = [], badge } = decorate?.(place) ?? {};
+    const { marks = [], badge, word } = decorate?.(place) ?? {};
     const colour = scale && colourOf(value, scale);
     const text = formatCell(value);
+    characters = Math.max(characters, text.length);
     const tabIndex = index === tabStop ? 0 : -1;
     const label = `${name} ${planes > 1 ? `plane ${plane}, ` : ''}row ${row}, column ${column}`;
     const handlers = inside && {
       'data-index': index,
-      onPointerMove: () => onSelect?.(index),
+      onPointerMove: () => onSelect?.(index, 'point'),
+      onClick: () => onSelect?.(index, 'click'),
+      onKeyDown: ({ key }: KeyboardEvent) => key === 'Escape' && onSelect?.(index, 'release'),
       onFocusIn: () => {
         setFocused(index);
-        onSelect?.(index);
+        onSelect?.(index, 'focus');
       },
       ...(!onEdit && { tabIndex }),
       ...(onSelect && { 'aria-selected': index === selected }),
@@ -108,7 +119,7 @@ export function NumberGrid(props: NumberGridProps) {
       <div
         key={column}
         role="gridcell"
-        class={text.length > 3 ? 'cell long' : 'cell'}
+        class="cell"
         data-value={value}
         data-marks={[...marks, !inside && 'ghost'].filter(Boolean).join(' ')}
         style={colour ? { '--fill': css(colour), '--ink': inkOn(colour) } : undefined}
@@ -126,38 +137,45 @@ export function NumberGrid(props: NumberGridProps) {
         ) : (
           text
         )}
-        {badge && <span class="badge">{badge}</span>}
+        {badge && (
+          <span class="badge">
+            {word && <span>{word} </span>}
+            {badge}
+          </span>
+        )}
       </div>
     );
   };
 
+  const grids = range(planes).map((plane) => {
+    const title = planeName?.(plane) ?? `channel ${plane}`;
+    return (
+      <div key={plane}>
+        {planes > 1 && <p class="hint">{title}</p>}
+        <div class={isList ? 'plane list' : 'plane'}>
+          <div role="grid" aria-label={planes > 1 ? `${name}, ${title}` : name}>
+            {range(top + rows + bottom).map((row) => (
+              <div key={row - top} role="row">
+                {range(left + columns + right).map((column) => cell(plane, row - top, column - left))}
+              </div>
+            ))}
+          </div>
+          {overlay}
+        </div>
+      </div>
+    );
+  });
   const size = {
     '--rows': props.sizedFor?.[0] ?? top + rows + bottom,
     '--columns': props.sizedFor?.[1] ?? left + columns + right,
     '--above': `${gutter[0]}px`,
     '--beside': `${gutter[1]}px`,
+    '--longest': characters,
   };
   return (
     <>
-      <div class="planes" data-grid={name} style={size} onKeyDown={walk}>
-        {range(planes).map((plane) => {
-          const title = planeName?.(plane) ?? `channel ${plane}`;
-          return (
-            <div key={plane}>
-              {planes > 1 && <p class="hint">{title}</p>}
-              <div class="plane">
-                <div role="grid" aria-label={planes > 1 ? `${name}, ${title}` : name}>
-                  {range(top + rows + bottom).map((row) => (
-                    <div key={row - top} role="row">
-                      {range(left + columns + right).map((column) => cell(plane, row - top, column - left))}
-                    </div>
-                  ))}
-                </div>
-                {overlay}
-              </div>
-            </div>
-          );
-        })}
+      <div class="planes" data-grid={name} data-held={props.held ? '' : undefined} style={size} onKeyDown={walk}>
+        {grids}
       </div>
       <ErrorText text={problem} />
     </>

@@ -1,45 +1,22 @@
 import type { ComponentChildren } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Picture } from '../data/picture';
-import { OWN, ownSources, SAMPLES, sourceOf, type SourceKind } from '../data/sources';
+import { sourceOf } from '../data/sources';
 import type { Spot } from '../data/spots';
 import type { Side } from '../state/link';
 import type { Comparison, Rendering } from '../worker/photo-job';
+import type { SaveRequest } from '../worker/save';
 import { useJob, type JobState } from '../worker/use-job';
 import { ColourScale } from './colour-scale';
 import { CROPPED_HINT } from './comparison';
 import { Card, Figure } from './layout';
 import { PictureCanvas, type PictureProps } from './picture';
 import { ResultFooter } from './result-footer';
-import { SavePicture } from './save';
+import { SaveOthers, SaveResult } from './save';
 import { useSide } from './side';
+import { PlanePicker, SourcePicker } from './source-picker';
 import { useOrigin, type Traced } from './use-origin';
 import { useProbe, type Subject } from './use-probe';
-
-interface SourcePickerProps {
-  kind: SourceKind;
-  value: string;
-  onChange: (choice: string) => void;
-}
-
-export function SourcePicker({ kind, value, onChange }: SourcePickerProps) {
-  const own = ownSources.value[kind];
-  const choices = Object.entries({ ...SAMPLES[kind], ...(own && { [OWN]: own }) });
-  const shown = sourceOf(kind, value);
-  return (
-    <select
-      aria-label={kind === 'photo' ? 'Photo' : 'Data'}
-      value={choices.find(([, source]) => source === shown)?.[0]}
-      onChange={({ currentTarget }) => onChange(currentTarget.value)}
-    >
-      {choices.map(([id, { name }]) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
-    </select>
-  );
-}
 
 export const sideOf = <R extends Rendering>({ a, b }: Comparison<R>, side: Side): R => (side === 'b' && b ? b : a);
 
@@ -50,11 +27,20 @@ interface PicturesProps {
   title?: string | undefined;
   original?: Picture | undefined;
   onDrag?: PictureProps['onDrag'];
+  byTouch?: boolean;
   traced?: Traced | undefined;
 }
 
 /** A job's pictures under one probe: the result and its extras, or A, B and their difference. */
-export function Pictures({ comparison, subject, title = 'output', original, onDrag, traced }: PicturesProps) {
+export function Pictures({
+  comparison,
+  subject,
+  title = 'output',
+  original,
+  onDrag,
+  byTouch = false,
+  traced,
+}: PicturesProps) {
   const { a, b, difference, preview, cold } = comparison;
   const chosen = sideOf(comparison, useSide());
   // A drag leaves the probe where it is.
@@ -92,7 +78,7 @@ export function Pictures({ comparison, subject, title = 'output', original, onDr
         {figures.map(({ label, picture }) => (
           <Figure key={label} title={label} shape={picture.shape}>
             <PictureCanvas
-              {...{ picture, label, ...markingOf(picture) }}
+              {...{ picture, label, byTouch, ...markingOf(picture) }}
               frame={original}
               preview={preview && picture !== original}
               onDrag={picture === a.picture || picture === b?.picture ? onDrag : undefined}
@@ -113,23 +99,26 @@ export function Pictures({ comparison, subject, title = 'output', original, onDr
   );
 }
 
-interface PhotoCardProps extends Pick<PicturesProps, 'title' | 'onDrag'> {
+interface PhotoCardProps extends Pick<PicturesProps, 'title' | 'onDrag' | 'byTouch'> {
   /** Names the saved files. */
   name: string;
   hint: string;
   job: JobState<Comparison>;
-  /** The job and its settings, if it moves pixels. */
-  call?: Omit<Traced, 'source' | 'current'> | undefined;
+  /** The job's name and its settings. */
+  call: Pick<Traced, 'a' | 'b'> & { job: SaveRequest['job'] };
+  /** The job again, if it moves pixels. */
+  traced?: Traced['job'] | undefined;
   photo: string;
   onPhoto: (photo: string) => void;
   actions?: ComponentChildren;
 }
 
-export function PhotoCard({ name, hint, job, call, photo, onPhoto, actions, ...pictures }: PhotoCardProps) {
+export function PhotoCard({ name, hint, job, call, traced, photo, onPhoto, actions, ...pictures }: PhotoCardProps) {
   const source = sourceOf('photo', photo);
   const original = useJob('originalPhoto', source);
   const { output } = job;
-  const side = useSide();
+  const settings = (useSide() === 'b' && call.b) || call.a;
+  const saves = output && { name, request: { job: call.job, source, settings }, arrays: output.arrays };
   return (
     <Card
       title="On a photo"
@@ -141,21 +130,23 @@ export function PhotoCard({ name, hint, job, call, photo, onPhoto, actions, ...p
         <>
           {actions}
           <SourcePicker kind="photo" value={photo} onChange={onPhoto} />
-          {output && <SavePicture name={name} picture={sideOf(output, side).picture} disabled={output.preview} />}
+          {saves && <SaveResult {...saves} />}
         </>
       }
     >
+      <PlanePicker source={source} />
       {output ? (
         <Pictures
           {...pictures}
           comparison={output}
           subject={{ name: source.url, ready: !job.busy }}
           original={original.output}
-          traced={call && { ...call, source, current: !job.busy && !job.error }}
+          traced={traced && { ...call, job: traced, source, current: !job.busy && !job.error }}
         />
       ) : (
         <Placeholder job={job} />
       )}
+      {saves && <SaveOthers {...saves} />}
       <p class="credit">{source.credit}</p>
     </Card>
   );

@@ -4,7 +4,7 @@ import { clamp, range, valueAt } from '../data/cells';
 import { formatNumber } from '../data/format';
 import { blockFor, overviewOf } from '../data/overview';
 import type { Origin, Run } from '../data/origin';
-import type { Picture } from '../data/picture';
+import type { Bitmap, Picture } from '../data/picture';
 import { pixelAt, type Spot } from '../data/spots';
 import { ARROWS } from './number-grid';
 import type { Probing } from './use-probe';
@@ -19,10 +19,14 @@ export interface PictureProps extends Probing {
   frame?: Picture | undefined;
   /** Called throughout a drag; `begins` is true the first time. Shift and an arrow key make a short drag. */
   onDrag?: ((from: Spot, to: Spot, begins: boolean) => void) | undefined;
+  /** Whether a finger drags too. Otherwise it scrolls the page. */
+  byTouch?: boolean;
   /** Leaves out the probe's mark, where it would suggest a link to another picture's. */
   unmarked?: boolean;
   /** Pixels to outline. */
   block?: Origin['block'];
+  /** Lies over the picture, and has its size. */
+  overlay?: ComponentChildren;
   /** Stands beside the readout. */
   children?: ComponentChildren;
 }
@@ -35,7 +39,15 @@ const KEY_STEP = 0.02;
 const share = (pixels: number, size: number): string => `${(100 * pixels) / size}%`;
 const insets = ([first, last]: Run, size: number): string => `${share(first, size)} ${share(size - last - 1, size)}`;
 
-export const toImage = ({ pixels, width, height }: Picture): ImageData => new ImageData(pixels, width, height);
+export const toImage = ({ pixels, width, height }: Bitmap): ImageData => new ImageData(pixels, width, height);
+
+/** Pixels on a canvas, with no loupe or readout. Without a `label`, they are decoration. */
+export function Pixels({ image, label, ...rest }: { image: Bitmap; label?: string; class?: string }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => canvas.current?.getContext('2d')?.putImageData(toImage(image), 0, 0), [image]);
+  const { width, height } = image;
+  return <canvas ref={canvas} {...rest} {...{ width, height }} role="img" aria-label={label} aria-hidden={!label} />;
+}
 
 /** Lies over a picture that is too fine for the screen. */
 function Overview({ picture, rows, columns }: { picture: Picture; rows: number; columns: number }) {
@@ -49,7 +61,20 @@ function Overview({ picture, rows, columns }: { picture: Picture; rows: number; 
 
 /** A picture on a canvas, with a loupe and the values of the pixel under the pointer. */
 export function PictureCanvas(props: PictureProps) {
-  const { picture, frame = picture, label, preview, probe, onProbe, onDrag, unmarked, block, children } = props;
+  const {
+    picture,
+    frame = picture,
+    label,
+    preview,
+    probe,
+    onProbe,
+    onDrag,
+    byTouch,
+    unmarked,
+    block,
+    overlay,
+    children,
+  } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   const lens = useRef<HTMLCanvasElement>(null);
   const drag = useRef<{ from: Spot; begins: boolean } | null>(null);
@@ -72,7 +97,7 @@ export function PictureCanvas(props: PictureProps) {
   };
   const press = (event: TargetedPointerEvent<HTMLElement>): void => {
     onProbe(spotOf(event));
-    if (!onDrag || event.button !== 0) return;
+    if (!onDrag || event.button !== 0 || (event.pointerType !== 'mouse' && !byTouch)) return;
     event.currentTarget.setPointerCapture(event.pointerId);
     drag.current = { from: spotOf(event), begins: true };
   };
@@ -98,11 +123,14 @@ export function PictureCanvas(props: PictureProps) {
   if (!preview) fullSide.current = Math.max(width, height);
   const hasLoupe = fullSide.current >= COARSE_SIDE;
   const area = width * height;
-  const channels = range(Math.ceil(picture.data.length / area)).map((plane) => plane * area + y * width + x);
+  const values = range(Math.ceil(picture.data.length / area)).map((plane) =>
+    valueAt(picture, plane * area + y * width + x),
+  );
+  const bytes = picture.levels?.white === 1 && values.map((value) => Math.round(255 * value));
   return (
     <>
       <div class="frame" style={{ '--frame': frame.width / frame.height }}>
-        <div class="picture" style={{ '--aspect': width / height }} data-brush={onDrag && ''}>
+        <div class="picture" style={{ '--aspect': width / height }} data-brush={onDrag && (byTouch ? 'touch' : '')}>
           <canvas
             ref={canvas}
             class={hasLoupe ? undefined : 'pixelated'}
@@ -117,6 +145,7 @@ export function PictureCanvas(props: PictureProps) {
             onKeyDown={walk}
           />
           {rows * columns > 1 && <Overview {...{ picture, rows, columns }} />}
+          {overlay}
           {preview && <span class="preview">Preview, from a smaller copy</span>}
           {block && (
             <i class="block" style={{ insetBlock: insets(block[0], height), insetInline: insets(block[1], width) }} />
@@ -137,7 +166,8 @@ export function PictureCanvas(props: PictureProps) {
       <div class="under-picture">
         <p class="readout">
           {picture.shape.length === 1 ? `element ${y * width + x}` : `row ${y}, column ${x}`}:{' '}
-          <b>{channels.map((index) => formatNumber(valueAt(picture, index), 4)).join('  ')}</b>
+          <b>{values.map((value) => formatNumber(value, 4)).join('  ')}</b>
+          {bytes && <span class="term">{`  (${bytes.join(' ')} of 255)`}</span>}
         </p>
         {children}
       </div>

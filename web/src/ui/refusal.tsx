@@ -1,16 +1,22 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 
-/** Why the page's call is refused, while it is. The results on the page are then those of an earlier call. */
-export const RefusalContext = createContext<string | undefined>(undefined);
+export interface ShownRefusal {
+  readonly message: string;
+  /** Whether the page still shows the results of an earlier call. */
+  readonly earlier: boolean;
+}
+
+/** Why the page's call is refused, while it is. */
+export const RefusalContext = createContext<ShownRefusal | undefined>(undefined);
 
 export const useStale = (): boolean => useContext(RefusalContext) !== undefined;
 
 export function RefusalNote() {
-  const message = useContext(RefusalContext);
-  return message === undefined ? null : (
+  const refusal = useContext(RefusalContext);
+  return refusal ? (
     <p class="error refusal" role="status">
-      <b>{message}</b> What is greyed out is from the last call that worked.
+      <b>{refusal.message}</b> {refusal.earlier && 'What is greyed out is from the last call that worked.'}
     </p>
-  );
+  ) : null;
 }

@@ -12,10 +12,28 @@ function firstChoice(output: Values, interest: Values | undefined): number {
   );
 }
 
-/** The output cell being inspected, as a flat index that is always within `output`. */
-export function useSelection(output: Values, interest?: Values): [number, (index: number) => void] {
-  const [chosen, choose] = useState(Infinity);
-  return [chosen < output.data.length ? chosen : firstChoice(output, interest), choose];
+/** How the visitor came to a cell. Escape is a `release`. */
+export type Gesture = 'point' | 'focus' | 'click' | 'release';
+
+/** The cell being inspected. It follows the pointer, until a click holds it. A second click on it lets go. */
+export function useInspected<Cell extends number | string>() {
+  const [state, setState] = useState<{ cell?: Cell; clicked?: Cell | undefined }>({});
+  const inspect = (cell: Cell, gesture: Gesture): void =>
+    setState((now) => {
+      if (gesture === 'click') return { cell, clicked: now.clicked === cell ? undefined : cell };
+      if (gesture === 'release') return { cell };
+      return now.cell === cell || (gesture === 'point' && now.clicked !== undefined) ? now : { ...now, cell };
+    });
+  return { cell: state.cell, held: state.clicked !== undefined, inspect };
 }
 
-export const INSPECT_HINT = 'Point at an output cell, tap it or arrow onto it.';
+/**
+ * The output cell being inspected, as a flat index that is always within `output`. It is a grid's properties.
+ * `first` is the cell that a link names.
+ */
+export function useSelection(output: Values, interest?: Values, first?: number | null) {
+  const { cell = first ?? Infinity, held, inspect } = useInspected<number>();
+  return { selected: cell < output.data.length ? cell : firstChoice(output, interest), held, onSelect: inspect };
+}
+
+export const INSPECT_HINT = 'Point at an output cell or arrow onto it. A click or a tap holds it.';

@@ -1,4 +1,5 @@
-import type { Tensor } from 'kernlet';
+import { narrow, scope, type Tensor } from 'kernlet';
+import { channelsOf } from '../data/cells';
 import { formatPixel, type Origin, type Pixel } from '../data/origin';
 import type { Source } from '../data/sources';
 import { poolOrigin } from '../pages/adaptive-max-pool/origin';
@@ -22,7 +23,10 @@ export interface OriginRequest {
 export async function traceOrigin(request: OriginRequest | undefined): Promise<Origin | undefined> {
   if (!request) return undefined;
   const { job, source, settings, pixel, name } = request;
-  const trace = TRACERS[job] as (photo: Tensor, settings: object, pixel: Pixel) => Origin;
-  const origin = trace((await loadPhoto(source)).tensor, settings, pixel);
+  const trace = TRACERS[job] as (plane: Tensor, settings: object, pixel: Pixel, channel?: number) => Origin;
+  const photo = await loadPhoto(source);
+  const { first } = photo.shown;
+  const channel = channelsOf(photo) > 1 ? first % channelsOf(photo) : undefined;
+  const origin = scope(() => trace(narrow(photo.tensor, 1, first, 1), settings, pixel, channel));
   return { ...origin, text: `${name} ${formatPixel(pixel)} ${origin.text}` };
 }

@@ -1,5 +1,8 @@
 import type { Side } from '../state/link';
 
+/** Is told the share of a job that is done, from 0 to 1. */
+export type OnProgress = (share: number) => void;
+
 export interface JobRequest {
   readonly id: number;
   readonly name: string;
@@ -7,6 +10,7 @@ export interface JobRequest {
 }
 
 export type JobReply =
+  | { readonly id: number; readonly progress: number }
   | { readonly id: number; readonly output: unknown }
   | { readonly id: number; readonly error: string; readonly side: Side };
 

@@ -1,12 +1,13 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../data/format';
 import { encodeValue } from '../state/fields';
+import { address, type Address } from '../state/location';
 import { useDragging } from '../ui/use-dragging';
 import { runJob, type JobInput, type JobName, type JobOutput } from './client';
 import { JobError } from './protocol';
 
 export interface JobState<Output> {
-  /** The latest output. A refusal leaves it in place. */
+  /** The latest output. A refusal leaves it in place, unless a link led to the refusal. */
   readonly output: Output | undefined;
   readonly error: JobError | undefined;
   /** Whether a newer output is on its way. */
@@ -22,11 +23,15 @@ const keyOf = (input: unknown): string =>
 
 /**
  * Keeps a job's output up to date with `input`, which is small plain data. One request is in the worker at a time;
- * of those made meanwhile, only the newest is sent.
+ * of those made meanwhile, only the newest is sent. `run` chooses the worker.
  */
-export function useJob<Name extends JobName>(name: Name, input: JobInput<Name>): JobState<JobOutput<Name>> {
+export function useJob<Name extends JobName>(
+  name: Name,
+  input: JobInput<Name>,
+  run = runJob,
+): JobState<JobOutput<Name>> {
   const key = keyOf(input);
-  const [done, setDone] = useState<{ key?: string; output?: JobOutput<Name>; error?: JobError }>({});
+  const [done, setDone] = useState<{ key?: string; output?: JobOutput<Name>; visit?: Address; error?: JobError }>({});
   const line = useRef<{ running: boolean; next?: { key: string; input: JobInput<Name> } | undefined }>({
     running: false,
   });
@@ -38,13 +43,13 @@ export function useJob<Name extends JobName>(name: Name, input: JobInput<Name>):
       requests.running = true;
       for (let request = requests.next; request; request = requests.next) {
         requests.next = undefined;
-        const { key } = request;
+        const [{ key }, visit] = [request, address.peek()];
         const paced = new Promise((resolve) => setTimeout(resolve, PACE_MS));
         try {
-          setDone({ key, output: await runJob(name, request.input) });
+          setDone({ key, visit, output: await run(name, request.input) });
         } catch (thrown) {
           const error = thrown instanceof JobError ? thrown : new JobError(messageOf(thrown), 'a');
-          setDone((previous) => ({ ...previous, key, error }));
+          setDone((previous) => ({ ...(previous.visit === visit && previous), key, error }));
         }
         await paced;
       }

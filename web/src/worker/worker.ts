@@ -1,7 +1,7 @@
 import { init } from 'kernlet';
 import { messageOf } from '../data/format';
 import { jobs } from './jobs';
-import { JobError, type JobReply, type JobRequest } from './protocol';
+import { JobError, type JobReply, type JobRequest, type OnProgress } from './protocol';
 
 /** The buffers in a job's output. They move to the page rather than being copied, so a job must not keep them. */
 function buffersIn(value: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuffer> {
@@ -16,8 +16,8 @@ function buffersIn(value: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuf
 async function run({ id, name, input }: JobRequest): Promise<void> {
   try {
     await init();
-    const job = jobs[name as keyof typeof jobs] as (input: unknown) => unknown;
-    const output = await job(input);
+    const job = jobs[name as keyof typeof jobs] as (input: unknown, onProgress: OnProgress) => unknown;
+    const output = await job(input, (progress) => postMessage({ id, progress } satisfies JobReply));
     postMessage({ id, output } satisfies JobReply, { transfer: [...buffersIn(output)] });
   } catch (error) {
     postMessage({ id, error: messageOf(error), side: error instanceof JobError ? error.side : 'a' } satisfies JobReply);

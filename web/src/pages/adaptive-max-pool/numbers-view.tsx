@@ -1,5 +1,5 @@
 import type { PoolWindow } from 'kernlet/trace';
-import { useResults, type ViewProps } from '../../app/page';
+import { withResults, type ResultProps } from '../../app/results';
 import { columnsOf, fitToPlane, range, rowsOf, toCells, valueAt } from '../../data/cells';
 import { scaleOf } from '../../data/colours';
 import { formatNumber } from '../../data/format';
@@ -8,11 +8,11 @@ import { ComparisonCard } from '../../ui/comparison';
 import { Card, Explanation, Figure, MarkLegend } from '../../ui/layout';
 import { NumberGrid, type Decoration, type Place } from '../../ui/number-grid';
 import { ResultFooter } from '../../ui/result-footer';
-import { SaveTensor } from '../../ui/save';
+import { SavePart, SaveTensor } from '../../ui/save';
 import { INSPECT_HINT, useSelection } from '../../ui/use-selection';
 import { bracketRoom, Brackets } from './brackets';
 import { poolNumbers } from './compute';
-import type { PoolSettings } from './settings';
+import { takeInput, type PoolSettings } from './settings';
 
 /** Up to so many columns in all, the four grids shrink to share one row. */
 const ONE_ROW_COLUMNS = 20;
@@ -30,11 +30,11 @@ function Formula({ cell, from, to, window }: { cell: number; from: number; to: n
   );
 }
 
-export function NumbersView(props: ViewProps<PoolSettings>) {
-  const { set } = props;
-  const { edited, result, sides } = useResults(props, poolNumbers);
+function Numbers(props: ResultProps<PoolSettings, ReturnType<typeof poolNumbers>>) {
+  const { set, edited, result, sides } = props;
   const { input, output, unpooled, rowWindows, columnWindows } = result;
-  const [selected, onSelect] = useSelection(output);
+  const selection = useSelection(output, undefined, props.edited.cell);
+  const { selected } = selection;
   const { rows, columns, source, value } = result.trace(selected);
   const [row, column] = [Math.floor(selected / columnsOf(output)), selected % columnsOf(output)];
   const width = columnsOf(input);
@@ -50,7 +50,8 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
       (isShared(rowWindows, place.row) || isShared(columnWindows, place.column)) && 'hatched',
       place.index === source && 'winner',
     ],
-    badge: place.index === source ? `max #${source}` : undefined,
+    badge: place.index === source ? `#${source}` : undefined,
+    word: 'max',
   });
   const candidates = range(input.data.length)
     .filter((index) => inWindow(Math.floor(index / width), index % width))
@@ -63,11 +64,12 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
         lead
         side="switch"
         hint={`${INSPECT_HINT} Unpooling puts each winner back at its index, among zeros.`}
-        actions={<SaveTensor name="adaptive-max-pool" result={output} />}
+        actions={<SaveTensor name="adaptive-max-pool" result={output} rank={edited.rank} />}
       >
         <div class="figures" style={allColumns <= ONE_ROW_COLUMNS ? { '--all-columns': allColumns } : undefined}>
           <CellsEditor
             name="input"
+            main
             values={edited.input}
             shape={[1, 1, ...edited.input.shape]}
             scale={scale}
@@ -80,12 +82,14 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
               </div>
             }
             onChange={(cells) => set({ input: fitToPlane(cells) })}
+            onPaste={(cells) => set(takeInput(cells))}
           />
           <Figure title="output" shape={output.shape}>
-            <NumberGrid name="output" values={output} {...{ scale, selected, onSelect }} />
+            <NumberGrid name="output" values={output} scale={scale} {...selection} />
           </Figure>
           <Figure title="indices" shape={indices.shape}>
-            <NumberGrid name="indices" values={indices} scale={null} {...{ selected, onSelect }} />
+            <NumberGrid name="indices" values={indices} scale={null} {...selection} />
+            <SavePart name="adaptive-max-pool" part="indices" result={result.indices} rank={edited.rank} />
           </Figure>
           <Figure title="unpooled" shape={unpooled.shape}>
             <NumberGrid
@@ -94,9 +98,10 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
               scale={scale}
               decorate={({ index }) => {
                 const wins = indices.data.filter((winner) => winner === index).length;
-                return { marks: [index === source && 'source'], badge: wins > 1 ? `won ${wins}×` : undefined };
+                return { marks: [index === source && 'source'], badge: wins > 1 ? `${wins}×` : undefined, word: 'won' };
               }}
             />
+            <SavePart name="adaptive-max-pool" part="unpooled" result={unpooled} rank={edited.rank} />
           </Figure>
           <MarkLegend marks={{ source: 'this window', hatched: overlaps && 'shared by several windows' }} />
           <Explanation
@@ -130,3 +135,5 @@ export function NumbersView(props: ViewProps<PoolSettings>) {
     </>
   );
 }
+
+export const NumbersView = withResults(poolNumbers, Numbers);

@@ -1,6 +1,6 @@
 import type { Tensor } from 'kernlet';
 import { traceAdaptiveMaxPool2d } from 'kernlet/trace';
-import { columnsOf, planesOf } from '../../data/cells';
+import { columnsOf } from '../../data/cells';
 import { formatBlock, formatPixel, pixelOf, type Origin, type Pixel } from '../../data/origin';
 import type { PoolSettings } from './settings';
 
@@ -8,6 +8,7 @@ export function poolOrigin(
   photo: Tensor,
   { photoSize }: Pick<PoolSettings, 'photoSize'>,
   [row, column]: Pixel,
+  channel?: number,
 ): Origin {
   const index = row * (photoSize[1] ?? columnsOf(photo)) + column;
   const { rows, columns, source } = traceAdaptiveMaxPool2d(photo, index, { outputSize: photoSize });
@@ -16,7 +17,7 @@ export function poolOrigin(
     [columns.begin, columns.end - 1],
   ] as const;
   const pixel = pixelOf(source, columnsOf(photo));
-  const winner = planesOf(photo) > 1 ? 'Channel 0’s winner' : 'The winner';
+  const winner = channel === undefined ? 'The winner' : `Channel ${channel}’s winner`;
   return {
     pixel,
     block,

@@ -2,11 +2,11 @@ import { withGradOutput } from '../../app/gradient-view';
 import { operatorPage } from '../../app/operator-page';
 import { photoView } from '../../app/photo-view';
 import { torchSnippets } from '../../code/torch-call';
-import { fitToPlane, matrix } from '../../data/cells';
+import { matrix } from '../../data/cells';
 import { poolPhotoSnippets, poolProgram } from './compute';
 import { poolGradient } from './gradient';
 import { NumbersView } from './numbers-view';
-import { digits, poolFields, type PoolSettings } from './settings';
+import { digits, onBothTabs, poolFields, takeInput, type PoolSettings } from './settings';
 
 export const AdaptiveMaxPoolPage = operatorPage<PoolSettings>({
   title: 'Adaptive max pooling',
@@ -26,7 +26,8 @@ export const AdaptiveMaxPoolPage = operatorPage<PoolSettings>({
     },
     poolGradient,
   ],
-  takeCells: (cells) => ({ input: fitToPlane(cells) }),
+  takeCells: takeInput,
+  alongWith: (name, changed) => (name === 'outputSize' || name === 'photoSize' ? onBothTabs(changed[name]) : {}),
   snippets: (settings) => torchSnippets(poolProgram(settings)),
   presets: [
     {

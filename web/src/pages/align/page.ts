@@ -1,5 +1,5 @@
-import align from '../../../../tests/examples/align.ts?raw';
-import descend from '../../../../tests/examples/descend.ts?raw';
+import align from '../../../../examples/align.ts?raw';
+import descend from '../../../../examples/descend.ts?raw';
 import { operatorPage } from '../../app/operator-page';
 import { slider, sourceField } from '../../state/fields';
 import { STEPS_FIELD } from '../../ui/descent';
@@ -27,7 +27,10 @@ export const AlignPage = operatorPage<AlignSettings>({
   ],
   views: [{ id: 'photo', label: 'Photo', Component: AlignView }],
   alongWith: () => ({ steps: 0 }),
-  recipe: { call: '[...align(image, target)].at(-1)', files: { 'align.ts': align, 'descend.ts': descend } },
+  recipe: {
+    call: '[...align(image, target)].at(-1)',
+    files: { 'align.ts': align, 'descend.ts': descend },
+  },
   presets: [
     {
       id: 'recover',

@@ -5,9 +5,10 @@ import { sourceOf } from '../../data/sources';
 import { ColourScale } from '../../ui/colour-scale';
 import { DescentButtons, LossFigure, statusOf, stepAxis, stepOf } from '../../ui/descent';
 import { Card, Facts, Figure } from '../../ui/layout';
-import { Placeholder, SourcePicker } from '../../ui/photo-card';
+import { Placeholder } from '../../ui/photo-card';
 import { PictureCanvas } from '../../ui/picture';
 import { INK, Plot } from '../../ui/plot';
+import { PlanePicker, SourcePicker } from '../../ui/source-picker';
 import { useProbe, type Subject } from '../../ui/use-probe';
 import type { JobOutput } from '../../worker/client';
 import { useJob } from '../../worker/use-job';
@@ -19,7 +20,9 @@ type Aligned = JobOutput<'alignPhoto'>;
 
 const degrees = (radians: number): number => (radians * 180) / Math.PI;
 const rounded = (value: number, decimals: number): string => formatNumber(Number(value.toFixed(decimals)));
-const NEAR_ENOUGH = 0.02;
+/** About a tenth of a degree, and a thousandth of a side. */
+const FOUND = 0.002;
+const NEAR = 0.02;
 
 /** How far a pose is from the truth, in the pose's own units. */
 function errorsOf([angle = 0, x = 0, y = 0]: readonly number[], { rotate, shiftX, shiftY }: Misalignment) {
@@ -57,7 +60,8 @@ function Alignment({ aligned, truth, subject }: { aligned: Aligned; truth: Misal
   const probing = useProbe(subject, aligned.pictures.target);
   const { point, loss } = aligned.current;
   const [angle = 0, x = 0, y = 0] = point;
-  const missed = aligned.converged && errorsOf(point, truth).some(({ error }) => Math.abs(error) > NEAR_ENOUGH);
+  const miss = Math.max(...errorsOf(point, truth).map(({ error }) => Math.abs(error)));
+  const missed = miss < NEAR ? 'settled beside the true move' : 'stuck in a local minimum';
   return (
     <>
       <div class="pictures alignment">
@@ -75,7 +79,7 @@ function Alignment({ aligned, truth, subject }: { aligned: Aligned; truth: Misal
             'shift x': rounded(x, 4),
             'shift y': rounded(y, 4),
             loss: formatNumber(loss, 4),
-            status: missed ? 'stuck in a local minimum' : statusOf(aligned),
+            status: aligned.converged && !(miss < FOUND) ? missed : statusOf(aligned),
           }}
         />
         <ColourScale scale={aligned.pictures.difference.scale} />
@@ -103,6 +107,7 @@ export function AlignView(props: ViewProps<AlignSettings>) {
           </>
         }
       >
+        <PlanePicker source={source} />
         {output ? (
           <Alignment subject={{ name: source.url, ready: !job.busy }} aligned={output} truth={settings} />
         ) : (
@@ -113,7 +118,7 @@ export function AlignView(props: ViewProps<AlignSettings>) {
       {output && (
         <Card
           title="Step by step"
-          hint="It aligns blurred copies first. The loss jumps once, where it changes to the sharp ones."
+          hint="It aligns small copies: blurred, sharp, and without the padding. The full pictures come last. The loss jumps at each change."
         >
           <div class="plot-pair">
             <LossFigure descent={output} name="mean squared error" floor={0} />

@@ -1,8 +1,16 @@
 import { fitTo, generate, MAX_SIDE, type Cells } from '../../data/cells';
-import { cellsField, schemaField, schemaFields, sourceField, type Field } from '../../state/fields';
+import {
+  CELL_FIELD,
+  cellsField,
+  RANK_FIELD,
+  schemaField,
+  schemaFields,
+  sourceField,
+  type Field,
+} from '../../state/fields';
 
-const MAX_CHANNELS = 4;
-const MAX_KERNEL = 9;
+export const MAX_CHANNELS = 4;
+export const MAX_KERNEL = 9;
 
 export const fitInput = (cells: Cells): Cells => fitTo(cells, [MAX_CHANNELS, MAX_SIDE, MAX_SIDE]);
 export const fitWeight = (cells: Cells): Cells => fitTo(cells, [MAX_CHANNELS, MAX_CHANNELS, MAX_KERNEL, MAX_KERNEL]);
@@ -21,7 +29,8 @@ export const TRIED_SIZE: Field = {
 
 export function convFields(): Field[] {
   const views = ['numbers', 'gradient'];
-  const channels: Partial<Field> = { group: 'Weight', default: 1, bounds: [1, MAX_CHANNELS], shared: true, views };
+  const channels: Partial<Field> = { group: 'Weight', default: 1, bounds: [1, MAX_CHANNELS], views };
+  const counting = generate([1, 3, 3], (index) => index + 1);
   const options = schemaFields('ConvTranspose2dFuncOptions', 'convTranspose2d', {
     groups: { views },
     bias: { views, fit: (cells) => fitTo(cells, [MAX_SIDE]) },
@@ -37,12 +46,10 @@ export function convFields(): Field[] {
       label: 'outChannels / groups',
       help: 'Output channels of each group: the second size of the weight.',
     }),
-    cellsField(
-      'input',
-      generate([1, 3, 3], (index) => index + 1),
-      fitInput,
-    ),
-    cellsField('weight', ones(1, 1, 1, 1), fitWeight),
+    { ...cellsField('input', counting, fitInput), sizedByOptions: true },
+    { ...cellsField('weight', ones(1, 1, 1, 1), fitWeight), shared: false, sizedByOptions: true },
+    RANK_FIELD,
+    CELL_FIELD,
     TRIED_SIZE,
     sourceField('photo', 'chelsea'),
   ];

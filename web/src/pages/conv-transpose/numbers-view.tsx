@@ -1,6 +1,6 @@
 import { traceConvTranspose2d } from 'kernlet/trace';
-import { useResults, type ViewProps } from '../../app/page';
-import { columnsOf, coordinatesOf, planesOf, rowsOf, type Cells } from '../../data/cells';
+import { withResults, type ResultProps } from '../../app/results';
+import { columnsOf, coordinatesOf, overlay, planesOf, resize, rowsOf, type Cells } from '../../data/cells';
 import { scaleOf } from '../../data/colours';
 import { formatFactor } from '../../data/format';
 import { CellsEditor } from '../../ui/cells-editor';
@@ -22,8 +22,12 @@ export const SIZE_PRESET = 'seven-or-eight';
 
 export function takeInput(cells: Cells): Partial<ConvSettings> {
   const input = fitInput(cells);
-  return { input, inChannels: planesOf(input) };
+  return { input, inChannels: planesOf(input), rank: cells.shape.length };
 }
+
+/** Channels that `inChannels` hides, or that only the other side uses, outlast an edit. */
+const keepingChannels = (cells: Cells, stored: Cells): Cells =>
+  overlay(cells, resize(stored, [planesOf(stored), rowsOf(cells), columnsOf(cells)], 1), 1);
 
 function takeWeight(cells: Cells): Partial<ConvSettings> {
   const weight = fitWeight(cells);
@@ -31,11 +35,11 @@ function takeWeight(cells: Cells): Partial<ConvSettings> {
   return { weight, inChannels, groupOutputs, kernelSize: [rowsOf(weight), columnsOf(weight)] };
 }
 
-export function NumbersView(props: ViewProps<ConvSettings>) {
-  const { set } = props;
-  const { edited, result, sides } = useResults(props, convolveNumbers);
+function Numbers(props: ResultProps<ConvSettings, ReturnType<typeof convolveNumbers>>) {
+  const { set, edited, result, sides } = props;
   const { input, weight, options, output } = result;
-  const [selected, select] = useSelection(output, overlapOf(result));
+  const selection = useSelection(output, overlapOf(result), edited.cell);
+  const { selected } = selection;
   const { terms, bias, value } = traceConvTranspose2d(input, weight, selected, options);
   // Sums outgrow their factors, which would all be dark on the output's scale.
   const scales = { input: scaleOf([input]), weight: scaleOf([weight]), output: scaleOf([output]) };
@@ -66,16 +70,18 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
         lead={!sizeFirst}
         side="switch"
         hint={INSPECT_HINT}
-        actions={<SaveTensor name="conv-transpose" result={output} />}
+        actions={<SaveTensor name="conv-transpose" result={output} rank={edited.rank} />}
       >
         <div class="figures">
           <CellsEditor
             name="input"
+            main
             values={inputCells}
             shape={[1, ...inputCells.shape]}
             scale={scales.input}
             decorate={markTerms('source')}
-            onChange={(cells) => set(takeInput(cells))}
+            onChange={(cells) => set({ input: keepingChannels(cells, edited.input) })}
+            onPaste={(cells) => set(takeInput(cells), 'both')}
           />
           <CellsEditor
             name="weight"
@@ -84,15 +90,15 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
             resizable={false}
             planeName={(plane) => `[${Math.floor(plane / edited.groupOutputs)}, ${plane % edited.groupOutputs}]`}
             decorate={markTerms('weightIndex')}
-            onChange={(cells) => set(takeWeight(cells))}
+            onChange={(cells) => set({ weight: overlay(cells, edited.weight, 1) })}
+            onPaste={(cells) => set(takeWeight(cells))}
           />
           <Figure title="output" shape={output.shape}>
             <NumberGrid
               name="output"
               {...withCrop(input, weight, options)}
               scale={scales.output}
-              selected={selected}
-              onSelect={select}
+              {...selection}
               decorate={(place) => ({ marks: [isGivenBack(result, place) && 'hatched'] })}
             />
           </Figure>
@@ -115,3 +121,5 @@ export function NumbersView(props: ViewProps<ConvSettings>) {
     </>
   );
 }
+
+export const NumbersView = withResults(convolveNumbers, Numbers);

@@ -1,5 +1,6 @@
 import { convTranspose2d, type Tensor, type TensorLike } from 'kernlet';
 import type { Cells } from '../../data/cells';
+import { shapeOfCall } from '../../data/shape-of-call';
 import type { Pair } from '../../state/fields';
 
 export type UpsampleSettings = Readonly<{
@@ -21,6 +22,8 @@ export type ConvSettings = UpsampleSettings &
     /** [channels, H, W]. Cropped, or extended with ones, to `inChannels`. */
     input: Cells;
     triedSize: Pair | null;
+    rank: number | null;
+    cell: number | null;
     photo: string;
   }>;
 
@@ -33,8 +36,5 @@ export const geometryOf = ({ stride, padding, outputPadding, dilation }: Upsampl
 
 export type ConvOptions = ReturnType<typeof geometryOf> & { groups?: number; bias?: Tensor | null };
 
-/** The shape of the result, found at no cost from an empty batch. */
-export function resultShape(inputShape: readonly number[], weight: TensorLike, options: ConvOptions): number[] {
-  const empty = { data: new Float32Array(), shape: inputShape.with(0, 0) };
-  return convTranspose2d(empty, weight, options).shape.with(0, 1);
-}
+export const resultShape = (inputShape: readonly number[], weight: TensorLike, options: ConvOptions): number[] =>
+  shapeOfCall(inputShape, (input) => convTranspose2d(input, weight, options));

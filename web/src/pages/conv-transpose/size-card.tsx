@@ -69,7 +69,7 @@ export function SizeCard({ result, sides, tried, onTry, lead }: SizeCardProps) {
             </button>
           )}
           <code>in</code>
-          <SizeEditor label="formula’s" field={TRIED_SIZE} value={size} onChange={onTry} />
+          <SizeEditor label="formula’s" longest={TRIED_SIZE.bounds?.[1]} value={size} onChange={onTry} />
         </>
       }
     >

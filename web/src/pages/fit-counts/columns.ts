@@ -1,50 +1,31 @@
-import { range } from '../../data/cells';
+import { isSerial, isSound, knownOf, notCounts, type Roles } from '../../data/columns';
 import { formatNumber } from '../../data/format';
 import type { Column } from '../../data/table';
 
-/** What a column can be in the model. */
-export interface Role {
-  readonly name: string;
-  /** Why it can be nothing. */
-  readonly problem: string | undefined;
-  /** Whether it holds only whole numbers from 0 up. */
-  readonly counts: boolean;
-  readonly binary: boolean;
-  /** Whether it only numbers the rows. */
-  readonly serial: boolean;
-}
+export const [COUNTS, PREDICTOR] = ['counts', 'predictor'] as const;
 
-/** The visitor's choice: the counts' column, and 1 for each column that predicts them. `null` leaves it to the page. */
+/** The visitor's choice: the counts' column, and 1 for each column that predicts them. `null` keeps the import's roles. */
 export type Choice = Readonly<{ target: number | null; use: readonly number[] | null }>;
 
 export const isConstant = (values: Float64Array): boolean => values.every((value) => value === values[0]);
 
-export function roleOf({ name, values, problem }: Column): Role {
-  const known = values.filter((value) => !Number.isNaN(value));
-  const [first] = known;
-  const sameness = first === undefined ? 'it is empty' : `it is always ${formatNumber(first)}`;
-  return {
-    name,
-    problem: problem ?? (isConstant(known) ? sameness : undefined),
-    counts: known.every((value) => Number.isInteger(value) && value >= 0),
-    binary: known.every((value) => value === 0 || value === 1),
-    serial: known.length > 5 && known.every((value, row) => value === (first ?? 0) + row),
-  };
+/** Why a column can have no part in the model. With a `role`, the visitor has accepted its odd cells as gaps. */
+export function problemOf(column: Column, role?: string): string | undefined {
+  const known = knownOf(column);
+  if (column.odd && !role) return column.odd;
+  if (column.unsure && !role) return `“${column.twoWays}” can be read in two ways`;
+  if (known.some((value) => !Number.isFinite(value))) return 'it holds an infinity';
+  return isConstant(known)
+    ? `it is ${known.length > 0 ? `always ${formatNumber(known[0] ?? NaN)}` : 'empty'}`
+    : undefined;
 }
 
-export const canCount = (role: Role | undefined): boolean => role?.counts === true && role.problem === undefined;
-
-/** The columns of a choice, as far as this table has them. */
-export function chooseColumns(roles: readonly Role[], choice: Choice): { target: number; predictors: number[] } {
-  const indices = range(roles.length);
-  const candidates = indices.filter((index) => canCount(roles[index]));
-  const likeliest = candidates.find((index) => !roles[index]?.serial && !roles[index]?.binary);
-  const target = candidates.find((index) => index === choice.target) ?? likeliest ?? candidates[0];
-  if (target === undefined) {
-    const faulty = roles.find(({ problem }) => problem);
-    const cause = faulty ? ` In “${faulty.name}”, ${faulty.problem ?? ''}.` : '';
-    throw new Error(`No column holds counts: whole numbers from 0 up that are not all the same.${cause}`);
-  }
-  const wanted = (index: number): boolean => (choice.use ? choice.use[index] === 1 : !roles[index]?.serial);
-  return { target, predictors: indices.filter((index) => index !== target && !roles[index]?.problem && wanted(index)) };
+/** The counts are the first column that can be, for choice one that is no index and no yes or no. */
+export function proposeRoles({ columns }: { columns: readonly Column[] }): Roles {
+  const usable = columns.filter((column) => column.format && !problemOf(column, PREDICTOR));
+  const candidates = usable.filter((column) => column.unsure === true || !notCounts(column));
+  const likeliest = candidates.find((column) => !isSerial(column) && column.values.some((value) => value > 1));
+  const target = likeliest ?? candidates[0];
+  const predicts = (column: Column): boolean => usable.includes(column) && isSound(column) && !isSerial(column);
+  return columns.map((column) => (column === target ? COUNTS : predicts(column) ? PREDICTOR : undefined));
 }

@@ -1,6 +1,7 @@
-import { formatNumber } from '../../data/format';
+import { formatNumber, formatRatio } from '../../data/format';
+import { Select } from '../../ui/inputs';
 import type { JobOutput } from '../../worker/client';
-import { canCount, type Choice } from './columns';
+import type { Choice } from './columns';
 
 export type Fitted = JobOutput<'fitCounts'>;
 
@@ -12,23 +13,18 @@ interface ModelProps {
 }
 
 export function TargetPicker({ fitted: { model }, choice, onChange }: ModelProps) {
+  const choices = model.columns.flatMap(({ name, canCount }, index) =>
+    canCount ? [{ id: String(index), label: name }] : [],
+  );
+  const target = model.columns[choice.target ?? -1]?.canCount ? choice.target : model.target;
   return (
-    <label class="target-picker">
-      Counts
-      <select
-        value={canCount(model.roles[choice.target ?? -1]) ? (choice.target ?? 0) : model.target}
-        onChange={({ currentTarget }) => onChange({ target: Number(currentTarget.value) })}
-      >
-        {model.roles.map(
-          (role, index) =>
-            canCount(role) && (
-              <option key={index} value={index}>
-                {role.name}
-              </option>
-            ),
-        )}
-      </select>
-    </label>
+    <Select
+      label="Counts"
+      labelled
+      value={String(target)}
+      choices={choices}
+      onChange={(id) => onChange({ target: Number(id) })}
+    />
   );
 }
 
@@ -36,14 +32,14 @@ function Coefficient({ value }: { value: number | undefined }) {
   return (
     <>
       <td data-coefficient={value}>{value === undefined ? '–' : formatNumber(value, 4)}</td>
-      <td>{value === undefined ? '–' : `× ${formatNumber(Math.exp(value), 4)}`}</td>
+      <td>{value === undefined ? '–' : `× ${formatRatio(Math.exp(value))}`}</td>
     </>
   );
 }
 
 /** Every column but the counts, with a box to use it and its coefficient. */
 export function ModelTable({ fitted: { model, fit }, choice, onChange }: ModelProps) {
-  const use = model.roles.map((role, index) => choice.use?.[index] ?? Number(!choice.use && !role.serial));
+  const use = model.columns.map(({ ticked }, index) => choice.use?.[index] ?? Number(!choice.use && ticked));
   return (
     <table class="coefficients">
       <thead>
@@ -59,7 +55,7 @@ export function ModelTable({ fitted: { model, fit }, choice, onChange }: ModelPr
           <td data-coefficient={fit?.current.intercept}>{fit ? formatNumber(fit.current.intercept, 4) : '–'}</td>
           <td />
         </tr>
-        {model.roles.map(
+        {model.columns.map(
           ({ name, problem }, index) =>
             index !== model.target && (
               <tr key={index}>
@@ -76,9 +72,9 @@ export function ModelTable({ fitted: { model, fit }, choice, onChange }: ModelPr
                     {name}
                   </label>
                 </th>
-                {problem ? (
+                {problem || model.redundant.includes(index) ? (
                   <td class="hint" colSpan={2}>
-                    Not used: {problem}.
+                    Not used: {problem ?? 'it follows exactly from the ticked columns above it'}.
                   </td>
                 ) : (
                   <Coefficient value={fit?.current.slopes[model.predictors.indexOf(index)]} />

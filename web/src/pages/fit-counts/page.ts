@@ -1,8 +1,11 @@
-import descend from '../../../../tests/examples/descend.ts?raw';
-import poissonFit from '../../../../tests/examples/poisson-fit.ts?raw';
+import descend from '../../../../examples/descend.ts?raw';
+import newton from '../../../../examples/newton.ts?raw';
+import poissonFit from '../../../../examples/poisson-fit.ts?raw';
 import { operatorPage } from '../../app/operator-page';
+import { OWN } from '../../data/sources';
 import { sourceField } from '../../state/fields';
 import { STEPS_FIELD } from '../../ui/descent';
+import { tableImporter } from './importer';
 import { FitView, FRESH_FIT, type FitSettings } from './view';
 
 const choice = { default: null, nullable: true, shared: true };
@@ -10,19 +13,19 @@ const choice = { default: null, nullable: true, shared: true };
 export const FitCountsPage = operatorPage<FitSettings>({
   title: 'Poisson regression',
   subtitle: 'poissonNllLossBackward · matmul',
-  about: 'Gradient descent fits a rate to each row’s count.',
+  about: 'Gradient descent fits a rate to each row’s count, and Newton’s method finishes.',
   source: 'table',
   fields: () => [
-    { ...choice, name: 'target', type: 'integer' },
+    { ...choice, name: 'target', type: 'integer', choiceIn: 'table' },
     { ...choice, name: 'use', type: 'shape', bounds: [0, 1] },
     STEPS_FIELD,
     sourceField('table', 'visits'),
   ],
   views: [{ id: 'table', label: 'Table', Component: FitView }],
-  alongWith: () => FRESH_FIT,
+  importer: (set) => tableImporter(() => set({ table: OWN, ...FRESH_FIT })),
   recipe: {
     call: '[...fitPoisson(features, counts)].at(-1)',
-    files: { 'poisson-fit.ts': poissonFit, 'descend.ts': descend },
+    files: { 'poisson-fit.ts': poissonFit, 'descend.ts': descend, 'newton.ts': newton },
   },
   presets: [
     {

@@ -1,12 +1,12 @@
-import { dot, line } from '@observablehq/plot';
 import { useReported, type ViewProps } from '../../app/page';
 import { formatCount, formatNumber } from '../../data/format';
 import { sourceOf } from '../../data/sources';
+import { CalibrationFigure } from '../../ui/calibration';
 import { ErrorText } from '../../ui/control';
 import { DescentButtons, LossFigure, statusOf, stepOf } from '../../ui/descent';
-import { Card, Facts, Figure } from '../../ui/layout';
-import { Placeholder, SourcePicker } from '../../ui/photo-card';
-import { INK, Plot } from '../../ui/plot';
+import { Card, Facts } from '../../ui/layout';
+import { Placeholder } from '../../ui/photo-card';
+import { SourcePicker } from '../../ui/source-picker';
 import { useJob } from '../../worker/use-job';
 import type { Choice } from './columns';
 import { ModelTable, TargetPicker, type Fitted } from './model-table';
@@ -22,30 +22,20 @@ const VISITS_KEY =
   'hlthp: health is good, fair or poor, rather than excellent.';
 
 function FitPlots({ fit, rows }: { fit: NonNullable<Fitted['fit']>; rows: number }) {
-  const largest = Math.max(...fit.calibration.flatMap(({ predicted, observed }) => [predicted, observed]));
-  const domain = [0, 1.1 * largest];
-  const diagonal = domain.map((end) => [end, end]);
+  const status = fit.unbounded ? 'no finite optimum' : statusOf(fit);
   return (
     <>
       <div class="plot-pair">
         <LossFigure descent={fit} name="mean Poisson loss" />
-        <Figure title="Observed against predicted">
-          <Plot
-            label="The mean count against the mean predicted rate, for groups of rows"
-            legend={{ 'rows of like rate, in up to ten groups': INK.main, 'a perfect fit': INK.faint }}
-            options={() => ({
-              marginLeft: 52,
-              x: { label: 'predicted rate', domain, ticks: 6 },
-              y: { label: 'mean count', domain, grid: true },
-              marks: [
-                line(diagonal, { stroke: INK.faint, strokeWidth: 2 }),
-                dot(fit.calibration, { x: 'predicted', y: 'observed', fill: INK.main, r: 5 }),
-              ],
-            })}
-          />
-        </Figure>
+        <CalibrationFigure groups={fit.calibration} />
       </div>
-      <Facts facts={{ step: stepOf(fit), loss: fit.current.loss, rows: formatCount(rows), status: statusOf(fit) }} />
+      <Facts facts={{ step: stepOf(fit), loss: fit.current.loss, rows: formatCount(rows), status }} />
+      {fit.unbounded && (
+        <p class="warning">
+          The columns single out some rows whose counts are all 0. Their rate sinks without end, so the largest
+          coefficients mean nothing. Untick the column that marks those rows.
+        </p>
+      )}
       {fit.converged && fit.dispersion > OVERDISPERSED && (
         <p class="hint">
           These counts are overdispersed: they vary {formatNumber(fit.dispersion, 2)} times as much around the fit as a
@@ -72,7 +62,7 @@ export function FitView(props: ViewProps<FitSettings>) {
       <Card
         lead
         title="The fit"
-        hint="Every rate starts at 1. Drop a CSV anywhere on the page to fit your own counts."
+        hint="Every rate starts at 1. Drop a CSV anywhere on the page, or paste a table, to fit your own counts."
         busy={job.busy}
         actions={
           <>

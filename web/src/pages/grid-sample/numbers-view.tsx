@@ -1,22 +1,23 @@
 import { gridSample, tensor } from 'kernlet';
 import { traceGridSample, type GridSampleTrace, type SampleAxis } from 'kernlet/trace';
-import { useResults, type ViewProps } from '../../app/page';
-import { columnsOf, fitToPlane, generate, replace, rowsOf, valueAt, type Values } from '../../data/cells';
+import { withResults, type ResultProps } from '../../app/results';
+import { columnsOf, generate, replace, rowsOf, valueAt, type Values } from '../../data/cells';
 import { scaleOf } from '../../data/colours';
 import { formatCell, formatFactor, formatNumber, shortestFloat32 } from '../../data/format';
+import { gridImporter } from '../../state/importing';
 import { CellsEditor } from '../../ui/cells-editor';
 import { ComparisonCard } from '../../ui/comparison';
+import { PasteButton } from '../../ui/import-dialog';
 import { Card, Explanation, Figure, MarkLegend, Sum } from '../../ui/layout';
 import { NumberGrid, type Decoration, type Ghosts, type Place } from '../../ui/number-grid';
-import { PasteButton } from '../../ui/paste';
 import { ResultFooter } from '../../ui/result-footer';
 import { SaveTensor } from '../../ui/save';
 import { useDragging } from '../../ui/use-dragging';
 import { INSPECT_HINT, useSelection } from '../../ui/use-selection';
 import { sampleNumbers, type Sampled } from './compute';
-import { fitPoints, takeInput } from './fields';
+import { fitPoints, takeInput, withInput } from './fields';
 import { SampleOverlay } from './sample-overlay';
-import type { GridSampleSettings } from './settings';
+import { axesOf, type GridSampleSettings } from './settings';
 
 /** What the padding mode puts around the input: the library's nearest sample at the centre of each ghost pixel. */
 function paddingGhosts({ input, options }: Sampled, ring: number): Ghosts {
@@ -50,7 +51,7 @@ function tapDecoration({ taps }: GridSampleTrace, { index, row, column }: Place)
 }
 
 function Arithmetic({ trace, title, held }: { trace: GridSampleTrace; title: string; held: boolean }) {
-  const [x, y] = trace.axes;
+  const [x, y] = axesOf(trace);
   const both = (part: keyof SampleAxis): string => `x = ${formatNumber(x[part])}, y = ${formatNumber(y[part])}`;
   const moved = both('pixel') !== both('padded');
   // Among bicubic's sixteen, the idle taps would bury the rest. Zero times infinity is not idle: it is NaN.
@@ -78,11 +79,11 @@ function Arithmetic({ trace, title, held }: { trace: GridSampleTrace; title: str
   );
 }
 
-export function NumbersView(props: ViewProps<GridSampleSettings>) {
-  const { set } = props;
-  const { edited, result, sides } = useResults(props, sampleNumbers);
+function Numbers(props: ResultProps<GridSampleSettings, ReturnType<typeof sampleNumbers>>) {
+  const { set, edited, result, sides } = props;
   const { input, grid, output, options } = result;
-  const [selected, select] = useSelection(output, options.mode === 'bicubic' ? overshootOf(result) : undefined);
+  const selection = useSelection(output, options.mode === 'bicubic' ? overshootOf(result) : undefined);
+  const { selected } = selection;
   const trace = traceGridSample(input, grid, selected, options);
   const ring = options.mode === 'bicubic' ? 2 : 1;
   const scale = scaleOf([input, output]);
@@ -90,8 +91,6 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
     const points = generate(grid.shape.slice(1), (index) => shortestFloat32(valueAt(grid, index)));
     set({ points: replace(replace(points, 2 * selected, x), 2 * selected + 1, y) });
   };
-  // An output of the input's size follows it when it is resized. One of another size was chosen so.
-  const keepsSize = edited.size.join() === edited.input.shape.join();
   const dragging = useDragging(edited.points);
   const title = `output[${Math.floor(selected / columnsOf(output))}, ${selected % columnsOf(output)}]`;
 
@@ -102,11 +101,12 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
         lead
         side="switch"
         hint={`${INSPECT_HINT} Drag its orange point to sample somewhere else.`}
-        actions={<SaveTensor name="grid-sample" result={output} />}
+        actions={<SaveTensor name="grid-sample" result={output} rank={edited.rank} />}
       >
         <div class="figures">
           <CellsEditor
             name="input"
+            main
             values={edited.input}
             shape={input.shape}
             scale={scale}
@@ -114,10 +114,10 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
             gutter={[26, 40]}
             decorate={(place) => tapDecoration(trace, place)}
             overlay={<SampleOverlay sampled={result} trace={trace} ring={ring} onMove={movePoint} />}
-            onChange={(cells) => set(keepsSize ? takeInput(cells, edited) : { input: fitToPlane(cells) }, 'both')}
-            onPaste={(cells) => set(takeInput(cells, edited), 'both')}
+            onChange={(cells) => set((own) => withInput(cells, own), 'both')}
+            onPaste={(cells) => set((own) => takeInput(cells, own), 'both')}
           >
-            <PasteButton name="grid" accept={(cells) => set({ points: fitPoints(cells) })} />
+            <PasteButton importer={gridImporter('grid', (cells) => set({ points: fitPoints(cells) }))} />
             {edited.points && (
               <button type="button" class="quiet small" onClick={() => set({ points: null })}>
                 Use the affine grid
@@ -125,7 +125,7 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
             )}
           </CellsEditor>
           <Figure title="output" shape={output.shape}>
-            <NumberGrid name="output" values={output} scale={scale} selected={selected} onSelect={select} />
+            <NumberGrid name="output" values={output} scale={scale} {...selection} />
           </Figure>
           <MarkLegend
             marks={{
@@ -142,3 +142,5 @@ export function NumbersView(props: ViewProps<GridSampleSettings>) {
     </>
   );
 }
+
+export const NumbersView = withResults(sampleNumbers, Numbers);

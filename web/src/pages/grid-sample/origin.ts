@@ -2,13 +2,14 @@ import { scope, tensor, type Tensor } from 'kernlet';
 import { traceGridSample } from 'kernlet/trace';
 import { columnsOf } from '../../data/cells';
 import { formatPixel, pixelOf, type Origin, type Pixel } from '../../data/origin';
-import { samplerOptions, type WarpSettings } from './settings';
+import { axesOf, samplerOptions, type WarpSettings } from './settings';
 import { warpGrid } from './warp';
 
 export function warpOrigin(photo: Tensor, settings: WarpSettings, [row, column]: Pixel): Origin {
   const at = 2 * (row * columnsOf(photo) + column);
   const point = scope(() => Float32Array.from(warpGrid(photo.shape, settings).data.slice(at, at + 2), Number));
-  const { axes, taps } = traceGridSample(photo, tensor(point, [1, 1, 1, 2]), 0, samplerOptions(settings));
+  const trace = traceGridSample(photo, tensor(point, [1, 1, 1, 2]), 0, samplerOptions(settings));
+  const [axes, taps] = [axesOf(trace), trace.taps];
   const [heaviest] = taps
     .filter(({ source, weight }) => source >= 0 && weight !== 0)
     .sort((one, other) => other.weight - one.weight);
@@ -17,7 +18,6 @@ export function warpOrigin(photo: Tensor, settings: WarpSettings, [row, column]:
   const pixel = pixelOf(heaviest.source, columnsOf(photo));
   const moved = pixel[0] !== heaviest.position[1] || pixel[1] !== heaviest.position[0];
   const padded =
-    settings.paddingMode !== 'zeros' &&
-    (moved || axes.some((axis) => axis && Math.abs(axis.padded - axis.pixel) > 0.01));
+    settings.paddingMode !== 'zeros' && (moved || axes.some((axis) => Math.abs(axis.padded - axis.pixel) > 0.01));
   return { pixel, text: padded ? `${reads}, which the padding moves to ${formatPixel(pixel)}.` : `${reads}.` };
 }

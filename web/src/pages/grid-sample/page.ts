@@ -5,13 +5,14 @@ import { matrix } from '../../data/cells';
 import { gridSampleProgram } from './compute';
 import { GRID_GROUP, gridSampleFields, takeInput } from './fields';
 import { gridSampleGradient } from './gradient';
+import { LiveView } from './live-view';
 import { NumbersView } from './numbers-view';
 import { PhotoView } from './photo-view';
 import type { GridSampleSettings } from './settings';
 import { warpSnippets } from './warp-snippets';
 
-const shapesTheGrid = (name: string): boolean =>
-  gridSampleFields().some((field) => field.name === name && field.group === GRID_GROUP);
+const OWN_GRID =
+  'Your own grid is in use. These options apply again once you press “Use the affine grid”, under Numbers.';
 
 export const GridSamplePage = operatorPage<GridSampleSettings>({
   title: 'Grid sampling',
@@ -23,9 +24,10 @@ export const GridSamplePage = operatorPage<GridSampleSettings>({
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
     { id: 'photo', label: 'Photo', Component: PhotoView, snippets: warpSnippets },
     gridSampleGradient,
+    { id: 'live', label: 'Live', Component: LiveView, snippets: null },
   ],
   takeCells: takeInput,
-  alongWith: (name) => (shapesTheGrid(name) ? { points: null } : {}),
+  idleNote: (group, { points }, view) => group === GRID_GROUP && points !== null && view !== 'photo' && OWN_GRID,
   snippets: (settings) => torchSnippets(gridSampleProgram(settings)),
   presets: [
     {

@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks';
 import { useReported, type ViewProps } from '../../app/page';
 import { sourceOf } from '../../data/sources';
 import type { Spot } from '../../data/spots';
@@ -9,6 +10,7 @@ import type { GridSampleSettings } from './settings';
 export function PhotoView(props: ViewProps<GridSampleSettings>) {
   const { a, b, set } = props;
   const job = useReported(props, useDraggedJob('warpPhoto', { source: sourceOf('photo', a.photo), a, b }));
+  const [byTouch, setByTouch] = useState(false);
   const paintFlow = (from: Spot, to: Spot, begins: boolean): void => {
     const earlier = a.flow?.data.slice(0, begins ? undefined : -4) ?? [];
     const stroke = [...from, ...to].map((position) => Number(position.toFixed(3)));
@@ -21,13 +23,21 @@ export function PhotoView(props: ViewProps<GridSampleSettings>) {
       hint="Drag on the result to brush flow into it, or use Shift and the arrow keys."
       job={job}
       call={{ job: 'warpPhoto', a, b }}
+      traced="warpPhoto"
+      byTouch={byTouch}
       photo={a.photo}
       onPhoto={(photo) => set({ photo })}
       onDrag={paintFlow}
       actions={
-        <button type="button" class="quiet" disabled={!a.flow} onClick={() => set({ flow: null })}>
-          Clear flow
-        </button>
+        <>
+          <label class="labelled for-touch">
+            <input type="checkbox" role="switch" checked={byTouch} onChange={() => setByTouch(!byTouch)} />
+            Brush with a finger
+          </label>
+          <button type="button" class="quiet" disabled={!a.flow} onClick={() => set({ flow: null })}>
+            Clear flow
+          </button>
+        </>
       }
     />
   );

@@ -1,7 +1,7 @@
 import { gridSample, scope } from 'kernlet';
 import { columnsOf, rowsOf } from '../../data/cells';
 import { formatNumber } from '../../data/format';
-import { paintLike, photoJob } from '../../worker/photo-job';
+import { arraysLike, paintLike, photoJob } from '../../worker/photo-job';
 import { samplerOptions, thetaOf, type WarpSettings } from './settings';
 import { warpGrid } from './warp';
 
@@ -14,5 +14,10 @@ export const warpPhoto = photoJob((photo, settings: WarpSettings, time) => {
     formatNumber(entry, 4),
   );
   const theta = `[[${entries.slice(0, 3).join(', ')}], [${entries.slice(3).join(', ')}]]`;
-  return { picture: paintLike(photo, value), milliseconds, facts: { theta } };
+  return {
+    picture: paintLike(photo, value),
+    milliseconds,
+    facts: { theta },
+    arrays: arraysLike(photo, { output: value }),
+  };
 });

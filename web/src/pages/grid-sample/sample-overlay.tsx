@@ -5,6 +5,7 @@ import { clamp, columnsOf, range, rowsOf, valueAt } from '../../data/cells';
 import { formatNumber } from '../../data/format';
 import { ARROWS, cells } from '../../ui/number-grid';
 import type { Sampled } from './compute';
+import { axesOf } from './settings';
 
 interface OverlayProps {
   sampled: Sampled;
@@ -36,11 +37,11 @@ function rulerAxis(start: number, end: number, size: number, ring: number) {
 
 /** The −1…1 ruler, every sample point, and the inspected one, which can be dragged. */
 export function SampleOverlay({ sampled: { input, grid, options }, trace, ring, onMove }: OverlayProps) {
-  const corner = (side: number) => traceGridSample(input, tensor([[[[side, side]]]]), 0, options).axes;
+  const corner = (side: number) => axesOf(traceGridSample(input, tensor([[[[side, side]]]]), 0, options));
   const [start, end] = [corner(-1), corner(1)];
   const across = rulerAxis(start[0].pixel, end[0].pixel, columnsOf(input), ring);
   const down = rulerAxis(start[1].pixel, end[1].pixel, rowsOf(input), ring);
-  const [x, y] = trace.axes;
+  const [x, y] = axesOf(trace);
 
   const drag = ({ currentTarget, pointerId, clientX, clientY }: TargetedPointerEvent<HTMLElement>): void => {
     const box = currentTarget.parentElement?.getBoundingClientRect();

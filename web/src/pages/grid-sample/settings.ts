@@ -1,4 +1,5 @@
 import { tensor, type Tensor } from 'kernlet';
+import type { GridSampleTrace, SampleAxis } from 'kernlet/trace';
 import type { Cells } from '../../data/cells';
 
 export type WarpSettings = Readonly<{
@@ -23,6 +24,9 @@ export type GridSampleSettings = WarpSettings &
     size: readonly [number, number];
     /** A grid of [H, W, 2] placed by hand, instead of the affine one. */
     points: Cells | null;
+    /** [4, 2]: the x and y of what the Live tab straightens, from 0 to 1 and clockwise from the top left. */
+    corners: Cells;
+    rank: number | null;
     photo: string;
   }>;
 
@@ -40,3 +44,6 @@ export function thetaOf({ rotate, zoom, shiftX, shiftY, keepAspect }: WarpSettin
   const stretch = keepAspect ? aspect : 1;
   return tensor(Float32Array.of(cos, -sin / stretch, shiftX, sin * stretch, cos, shiftY), [1, 2, 3]);
 }
+
+/** The page's inputs are pictures, so their traces have two axes. */
+export const axesOf = ({ axes }: GridSampleTrace) => axes as [x: SampleAxis, y: SampleAxis];

@@ -165,7 +165,7 @@ grid = torch.stack([(cos * x - sin * y) / aspect, sin * x + cos * y], dim=-1)`;
     ...only(bends(settings), bend),
     ...only(flow ?? bends(settings), ''),
     write.pythonCall(samplingCall(settings)),
-    ...write.pythonCheck('output', output),
+    ...write.pythonCheck('output', output, [input]),
   ]);
 }
 

@@ -63,7 +63,7 @@ export function warpGrid(shape: readonly number[], settings: WarpSettings): Tens
   const theta = thetaOf(settings, width / height);
   const grid = affineGrid(theta, { size: shape, alignCorners: settings.gridAlignCorners });
   if (!bends(settings) && !settings.flow) return grid;
-  const points = grid.data;
+  const points = grid.read(new Float32Array(2 * height * width));
   if (settings.flow) brush(points, height, width, settings.flow, theta.data);
   if (bends(settings)) bend(points, width / height, settings);
   return grid.write(points);

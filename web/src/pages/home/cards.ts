@@ -1,7 +1,7 @@
 import type { ComparisonJob } from '../../app/photo-view';
-import type { Field } from '../../state/fields';
+import type { Field, OptionalPair, Settings } from '../../state/fields';
 import type { LinkFormat } from '../../state/link';
-import { poolFields, type PoolSettings } from '../adaptive-max-pool/settings';
+import { onBothTabs, poolFields, type PoolSettings } from '../adaptive-max-pool/settings';
 import { convFields } from '../conv-transpose/fields';
 import type { UpsampleSettings } from '../conv-transpose/settings';
 import { gridSampleFields } from '../grid-sample/fields';
@@ -27,6 +27,8 @@ export interface OperatorSummary {
   readonly more: readonly string[];
   /** Fields that its job needs, with no control here. */
   readonly fixed?: readonly string[];
+  /** What else its page needs, to show these changes. */
+  readonly opensWith?: (changes: Settings) => Settings;
 }
 
 export const OPERATORS: readonly OperatorSummary[] = [
@@ -58,6 +60,7 @@ export const OPERATORS: readonly OperatorSummary[] = [
     fields: poolFields,
     main: ['photoSize'],
     more: [],
+    opensWith: ({ photoSize }) => (photoSize ? onBothTabs(photoSize as OptionalPair) : {}),
   },
   {
     path: 'poisson-loss',
@@ -67,6 +70,7 @@ export const OPERATORS: readonly OperatorSummary[] = [
     fields: poissonFields,
     main: ['prediction'],
     more: ['logInput', 'full', 'eps', 'reduction'],
+    opensWith: () => ({ view: 'counts', counts: 'photo', predictions: 'constant' }),
   },
   {
     path: 'quantized-concat',

@@ -1,22 +1,27 @@
 import { useMemo } from 'preact/hooks';
 import { culprit } from '../../app/options-panel';
 import { useComparison } from '../../app/photo-view';
-import { useFiles } from '../../app/use-files';
+import { photoImporter, useFiles } from '../../app/use-files';
 import { formatShape, formatTime } from '../../data/format';
 import type { Picture } from '../../data/picture';
 import { OWN, sourceOf } from '../../data/sources';
 import { sourceField, type Field } from '../../state/fields';
+import { openFile } from '../../state/importing';
+import { presetState } from '../../state/link';
 import { usePageState, type PageStore } from '../../state/use-page-state';
 import { ColourScale } from '../../ui/colour-scale';
 import { Control, ErrorText } from '../../ui/control';
 import { FileButton } from '../../ui/inputs';
 import { Facts } from '../../ui/layout';
-import { Placeholder, SourcePicker } from '../../ui/photo-card';
+import { PageLink } from '../../ui/page-link';
+import { Placeholder } from '../../ui/photo-card';
 import { PictureCanvas } from '../../ui/picture';
+import { PlanePicker, SourcePicker } from '../../ui/source-picker';
 import { useProbe } from '../../ui/use-probe';
 import { useJob, type JobState } from '../../worker/use-job';
 import { homeFormat, namesOf, OPERATORS, type HomeSettings, type OperatorSummary } from './cards';
-import { Recipes } from './recipes';
+import { useHandOver } from './hand-over';
+import { ModelInvitation, Recipes } from './recipes';
 
 interface TileProps {
   store: PageStore<HomeSettings>;
@@ -45,7 +50,7 @@ function OperatorTile({
     <Control
       key={field.name}
       field={field}
-      value={settings[field.name as keyof HomeSettings]}
+      settings={settings}
       error={field === blamed ? job.error?.message : undefined}
       onChange={(value) => store.set({ [field.name]: value })}
     />
@@ -58,7 +63,7 @@ function OperatorTile({
       data-stale={job.error && ''}
     >
       <h2>
-        <a href={`#/${operator.path}`}>{operator.title}</a>
+        <PageLink page={operator.path}>{operator.title}</PageLink>
       </h2>
       <p class="hint">{operator.about}</p>
       {result ? (
@@ -100,7 +105,8 @@ function PhotoTile({ store, original: job }: TileProps) {
   const { photo } = store.state.a;
   const source = sourceOf('photo', photo);
   const probing = useProbe({ name: source.url, ready: !job.busy }, job.output);
-  const openFile = useFiles({ kind: 'photo', fitsGrid: () => false, onOpened: () => store.set({ photo: OWN }) });
+  const importer = photoImporter(() => store.set({ photo: OWN }));
+  useFiles(importer);
   return (
     <section class="card tile" aria-label="The input" data-busy={job.busy ? '' : undefined}>
       <h2>The input</h2>
@@ -116,8 +122,9 @@ function PhotoTile({ store, original: job }: TileProps) {
       <ErrorText text={job.error?.message} />
       <div class="actions">
         <SourcePicker kind="photo" value={photo} onChange={(choice) => store.set({ photo: choice })} />
-        <FileButton label="Open a file…" accept="image/*,.npy" onFile={openFile} />
+        <FileButton label="Open a file…" accept="image/*,.npy" onFile={(file) => openFile(importer, file)} />
       </div>
+      <PlanePicker source={source} />
       <p class="credit">{source.credit}</p>
     </section>
   );
@@ -128,6 +135,7 @@ export function HomePage() {
   const store = usePageState(format);
   const source = sourceOf('photo', store.state.a.photo);
   const original = useJob('originalPhoto', source);
+  useHandOver(store.state.a, presetState(format, store.state.preset).a);
   const shared = { store, original };
   return (
     <div class="home">
@@ -144,6 +152,7 @@ export function HomePage() {
           <OperatorTile key={operator.path} operator={operator} fields={format.fields} {...shared} />
         ))}
       </div>
+      <ModelInvitation />
       <Recipes />
     </div>
   );

@@ -1,3 +1,5 @@
+import { PageLink } from '../../ui/page-link';
+
 const RECIPES = [
   {
     path: 'fit-counts',
@@ -16,6 +18,20 @@ const RECIPES = [
   },
 ];
 
+export function ModelInvitation() {
+  return (
+    <div class="card tile invitation">
+      <h2>
+        <PageLink page="model">Open your own model</PageLink>
+      </h2>
+      <p class="hint">
+        See an ONNX model’s graph and every layer’s numbers, find the first layer that differs from PyTorch, and run it
+        on your camera.
+      </p>
+    </div>
+  );
+}
+
 export function Recipes() {
   return (
     <nav class="recipes" aria-label="Recipes">
@@ -24,7 +40,7 @@ export function Recipes() {
         {RECIPES.map(({ path, title, about }) => (
           <div key={path} class="card tile">
             <h3>
-              <a href={`#/${path}`}>{title}</a>
+              <PageLink page={path}>{title}</PageLink>
             </h3>
             <p class="hint">{about}</p>
           </div>

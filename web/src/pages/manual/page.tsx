@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../data/format';
 import { address } from '../../state/location';
+import { remember } from '../../state/visits';
 import { ErrorText } from '../../ui/control';
 import { loadContents, type Entry } from './chapters';
 import { Contents, Neighbours } from './contents';
@@ -10,7 +11,7 @@ const FIRST_CHAPTER = 'getting-started';
 
 /** A page of docs/, the README or the licences, by the rest of the path. */
 export function ManualPage() {
-  const { path, query } = address.value;
+  const { path, query, scroll } = address.value;
   const name = path.split('/').slice(1).join('/') || FIRST_CHAPTER;
   const [contents, setContents] = useState<readonly Entry[]>([]);
   const [shown, show] = useState<{ name?: string; chapter?: RenderedChapter; error?: string }>({});
@@ -32,8 +33,9 @@ export function ManualPage() {
   }, [name]);
   useLayoutEffect(() => {
     const section = document.getElementById(new URLSearchParams(query).get('at') ?? '');
-    if (section) section.scrollIntoView();
-    else scrollTo(0, 0);
+    if (section && scroll === undefined) section.scrollIntoView();
+    else scrollTo(0, scroll ?? 0);
+    remember('manual', address.value);
   }, [shown, address.value]);
 
   const place = { contents, current: shown.name ?? name };

@@ -1,18 +1,21 @@
+import { poissonNllLoss, tensor } from 'kernlet';
 import { tracePoissonNllLoss, type PoissonNllLossTrace } from 'kernlet/trace';
-import { useResults, type ViewProps } from '../../app/page';
-import { coordinatesOf } from '../../data/cells';
+import { withResults, type ResultProps } from '../../app/results';
+import { coordinatesOf, valueAt } from '../../data/cells';
 import { scaleOf } from '../../data/colours';
-import { formatFactor, formatNumber, formatShape } from '../../data/format';
+import { formatFactor, formatNumber } from '../../data/format';
 import { CellsEditor } from '../../ui/cells-editor';
 import { ComparisonCard } from '../../ui/comparison';
+import { PasteButton } from '../../ui/import-dialog';
 import { Card, Explanation, Figure } from '../../ui/layout';
 import { NumberGrid } from '../../ui/number-grid';
 import { ResultFooter } from '../../ui/result-footer';
-import { SaveTensor } from '../../ui/save';
+import { SavePart, SaveTensor } from '../../ui/save';
 import { INSPECT_HINT, useSelection } from '../../ui/use-selection';
-import { scoreNumbers } from './compute';
+import { broadcastNote, scoreNumbers } from './compute';
 import { StirlingCard, TermsCard } from './curves';
-import { fitOperand, type LossOptions, type PoissonSettings } from './settings';
+import { poissonImporter } from './importer';
+import { fitOperand, MAX_OPERAND, type LossOptions, type PoissonSettings } from './settings';
 
 function steps(trace: PoissonNllLossTrace, { logInput, full, eps }: LossOptions) {
   const [input, target, rate] = [formatNumber(trace.input), formatFactor(trace.target), formatNumber(trace.rate)];
@@ -34,11 +37,27 @@ function reduced({ options, output }: ReturnType<typeof scoreNumbers>, side = ''
   return options.reduction === 'none' ? {} : { [`loss${side} (${options.reduction})`]: output.item() };
 }
 
-export function NumbersView(props: ViewProps<PoissonSettings>) {
-  const { set } = props;
-  const { edited, result, sides } = useResults(props, scoreNumbers);
+/** A missing number makes the loss NaN, as it does in PyTorch. This is the loss of the pairs that lack none. */
+function withoutGaps({ input, target, options }: ReturnType<typeof scoreNumbers>): Record<string, number> {
+  const known = (values: typeof input) =>
+    tensor(values.data.filter((_, at) => !Number.isNaN(valueAt(input, at)) && !Number.isNaN(valueAt(target, at))));
+  const pairs = known(input).data.length;
+  if (
+    input.shape.join() !== target.shape.join() ||
+    [0, input.data.length].includes(pairs) ||
+    options.reduction === 'none'
+  )
+    return {};
+  return {
+    [`without the ${input.data.length - pairs} missing`]: poissonNllLoss(known(input), known(target), options).item(),
+  };
+}
+
+function Numbers(props: ResultProps<PoissonSettings, ReturnType<typeof scoreNumbers>>) {
+  const { set, edited, result, sides } = props;
   const { input, target, options, losses } = result;
-  const [selected, select] = useSelection(losses);
+  const selection = useSelection(losses);
+  const { selected } = selection;
   const trace = tracePoissonNllLoss(input, target, selected, options);
   const scale = scaleOf([input, target, losses]);
   const editor = (name: 'input' | 'target', source: number) => (
@@ -48,7 +67,11 @@ export function NumbersView(props: ViewProps<PoissonSettings>) {
       scale={scale}
       decorate={({ index }) => ({ marks: [index === source && 'source'] })}
       onChange={(cells) => set({ [name]: fitOperand(cells) })}
-    />
+      longestSide={MAX_OPERAND}
+      onPaste={poissonImporter(set, edited, 'numbers', name)}
+    >
+      {name === 'target' && <PasteButton importer={poissonImporter(set, edited, 'numbers')} />}
+    </CellsEditor>
   );
   const otherSide = props.side === 'a' ? 'b' : 'a';
   const count = losses.data.length;
@@ -60,19 +83,23 @@ export function NumbersView(props: ViewProps<PoissonSettings>) {
         lead
         side="switch"
         hint={INSPECT_HINT}
-        actions={<SaveTensor name="poisson-loss" result={result.output} />}
+        actions={
+          <SaveTensor
+            name="poisson-loss"
+            result={result.output}
+            rank={result.output.shape.length > 0 ? edited.rank : null}
+          />
+        }
       >
         <div class="figures">
           {editor('input', trace.source)}
           {editor('target', trace.targetSource)}
           <Figure title="losses" shape={losses.shape}>
-            <NumberGrid name="output" values={losses} scale={scale} selected={selected} onSelect={select} />
+            <NumberGrid name="output" values={losses} scale={scale} {...selection} />
+            <SavePart name="poisson-loss" part="losses" result={losses} rank={edited.rank} />
           </Figure>
           {count > Math.max(input.data.length, target.data.length) && (
-            <p class="warning">
-              {formatShape(input.shape)} and {formatShape(target.shape)} broadcast to {formatShape(losses.shape)}: every
-              input is scored against every target.
-            </p>
+            <p class="warning">{broadcastNote(input, target, losses)}</p>
           )}
           <Explanation
             title={`losses[${coordinatesOf(selected, losses.shape).join(', ')}]`}
@@ -87,7 +114,7 @@ export function NumbersView(props: ViewProps<PoissonSettings>) {
             }}
           />
         </div>
-        <ResultFooter time={result.run} scale={scale} facts={reduced(result)} />
+        <ResultFooter time={result.run} scale={scale} facts={{ ...reduced(result), ...withoutGaps(result) }} />
       </Card>
       <div class="card-pair">
         <TermsCard
@@ -108,3 +135,5 @@ export function NumbersView(props: ViewProps<PoissonSettings>) {
     </>
   );
 }
+
+export const NumbersView = withResults(scoreNumbers, Numbers);

@@ -5,11 +5,14 @@ import { matrix } from '../../data/cells';
 import { poissonProgram } from './compute';
 import { CountsView } from './counts-view';
 import { poissonGradient } from './gradient';
+import { poissonImporter } from './importer';
 import { NumbersView } from './numbers-view';
-import { fitOperand, list, poissonFields, type PoissonSettings } from './settings';
+import { list, poissonFields, type PoissonSettings } from './settings';
+import { countSourcesOf } from './sources';
 
-/** Stands in for the data set in its code. */
+/** These stand in for the data set in its code. */
 const SOME_COUNTS = list(0, 2, 0, 1, 5, 3, 0, 12);
+const SOME_PREDICTIONS = list(0.5, 1.5, 0.25, 1, 2, 1.5, 0.5, 2.5);
 
 export const PoissonLossPage = operatorPage<PoissonSettings>({
   title: 'Poisson loss',
@@ -23,12 +26,18 @@ export const PoissonLossPage = operatorPage<PoissonSettings>({
       id: 'counts',
       label: 'Counts',
       Component: CountsView,
-      snippets: (settings) =>
-        torchSnippets(poissonProgram({ ...settings, input: list(settings.prediction), target: SOME_COUNTS })),
+      snippets(settings) {
+        const input = countSourcesOf(settings).predictions ? SOME_PREDICTIONS : list(settings.prediction);
+        return torchSnippets(poissonProgram({ ...settings, input, target: SOME_COUNTS }));
+      },
     },
     poissonGradient,
   ],
-  takeCells: (cells) => ({ target: fitOperand(cells) }),
+  importer: poissonImporter,
+  idleNote: (group, settings) =>
+    group === 'Model' &&
+    countSourcesOf(settings).predictions !== undefined &&
+    'Each row has its own prediction. Choose “One for all” to use this one.',
   snippets: (settings) => torchSnippets(poissonProgram(settings)),
   presets: [
     {

@@ -1,5 +1,10 @@
+/** Above it, Stirling's series with one more term is exact to nine decimals. */
+const LARGE_COUNT = 256;
+
 /** The true log k! of a whole count: what Stirling's term stands in for. */
 export function logFactorial(count: number): number {
+  if (count > LARGE_COUNT)
+    return count * Math.log(count) - count + Math.log(2 * Math.PI * count) / 2 + 1 / (12 * count);
   let sum = 0;
   for (let factor = 2; factor <= count; factor++) sum += Math.log(factor);
   return sum;

@@ -1,5 +1,5 @@
 import type { QuantizedConcatTrace } from 'kernlet/trace';
-import { useResults, type ViewProps } from '../../app/page';
+import { withResults, type ResultProps } from '../../app/results';
 import { coordinatesOf, valueAt } from '../../data/cells';
 import type { Scale } from '../../data/colours';
 import { formatFactor, formatNumber } from '../../data/format';
@@ -37,11 +37,11 @@ function steps({ input, code, step, base, real, copied, scale, offset, value }: 
   };
 }
 
-export function NumbersView(props: ViewProps<ConcatSettings>) {
-  const { set } = props;
-  const { settings, edited, result, sides } = useResults(props, concatNumbers);
+function Numbers(props: ResultProps<ConcatSettings, ReturnType<typeof concatNumbers>>) {
+  const { set, settings, edited, result, sides } = props;
   const { output, outputMin, outputMax, real } = result;
-  const [selected, select] = useSelection(output);
+  const selection = useSelection(output);
+  const { selected } = selection;
   const trace = result.traces[selected];
   const scale = SCALES[settings.dtype];
   const spread = settings.dtype === 'int32' ? ' The levels 0 to 255 are spread evenly over the int32 codes.' : '';
@@ -53,21 +53,23 @@ export function NumbersView(props: ViewProps<ConcatSettings>) {
         lead
         side="switch"
         hint={INSPECT_HINT + spread}
-        actions={<SaveTensor name="quantized-concat" result={output} />}
+        actions={<SaveTensor name="quantized-concat" result={output} rank={edited.rank} />}
       >
         <div class="figures">
           {INPUTS.map((name, input) => (
             <CellsEditor
               key={name}
               name={name}
+              main={input === 0}
               values={edited[name]}
               scale={SCALES.uint8}
               decorate={({ index }) => ({ marks: [input === trace?.input && index === trace.source && 'source'] })}
               onChange={(cells) => set({ [name]: fitCodes(cells) })}
+              onPaste={(cells) => set({ [name]: fitCodes(cells), rank: cells.shape.length })}
             />
           ))}
           <Figure title="output" shape={output.shape}>
-            <NumberGrid name="output" values={output} scale={scale} selected={selected} onSelect={select} />
+            <NumberGrid name="output" values={output} scale={scale} {...selection} />
           </Figure>
           {trace && (
             <Explanation
@@ -84,3 +86,5 @@ export function NumbersView(props: ViewProps<ConcatSettings>) {
     </>
   );
 }
+
+export const NumbersView = withResults(concatNumbers, Numbers);

@@ -24,7 +24,7 @@ export const QuantizedConcatPage = operatorPage<ConcatSettings>({
       snippets: (settings) => concatSnippets({ ...settings, concatDim: 0, first: RAMP, second: RAMP }),
     },
   ],
-  takeCells: (cells) => ({ first: fitCodes(cells) }),
+  takeCells: (cells) => ({ first: fitCodes(cells), rank: cells.shape.length }),
   snippets: concatSnippets,
   presets: [
     {

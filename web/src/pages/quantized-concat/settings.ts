@@ -1,7 +1,7 @@
 import { tensor, type Tensor } from 'kernlet';
 import { fitToPlane, matrix, type Cells, type Values } from '../../data/cells';
 import { formatNumber } from '../../data/format';
-import { cellsField, schemaFields, sourceField, type Field } from '../../state/fields';
+import { cellsField, RANK_FIELD, schemaFields, sourceField, type Field } from '../../state/fields';
 
 export type RangeSettings = Readonly<{
   firstMin: number;
@@ -12,7 +12,7 @@ export type RangeSettings = Readonly<{
 }>;
 
 export type ConcatSettings = RangeSettings &
-  Readonly<{ concatDim: number; first: Cells; second: Cells; photo: string }>;
+  Readonly<{ concatDim: number; first: Cells; second: Cells; rank: number | null; photo: string }>;
 
 export const INPUTS = ['first', 'second'] as const;
 export const LEVELS = 256;
@@ -69,6 +69,7 @@ export function concatFields(): Field[] {
     ...schemaFields('QuantizeOptions', group),
     cellsField('first', RAMP, fitCodes),
     cellsField('second', RAMP, fitCodes),
+    RANK_FIELD,
     sourceField('photo', 'coffee'),
   ];
 }

@@ -1,4 +1,4 @@
-import { work, workloads, type Workload } from '../../../../tests/bench/workloads.ts';
+import { work, workloads, type Workload } from '../../../../bench/workloads.ts';
 import { Card } from '../../ui/layout';
 import type { Times } from './reference';
 

@@ -1,5 +1,5 @@
-import { prepare } from '../../../../tests/bench/calls.ts';
-import { workloads } from '../../../../tests/bench/workloads.ts';
+import { prepare } from '../../../../bench/calls.ts';
+import { workloads } from '../../../../bench/workloads.ts';
 import { meanTime, median } from '../../data/timing';
 
 const WARM_UP_MS = 100;

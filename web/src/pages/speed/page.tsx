@@ -1,5 +1,6 @@
+import { signal } from '@preact/signals';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { workloads } from '../../../../tests/bench/workloads.ts';
+import { workloads } from '../../../../bench/workloads.ts';
 import { messageOf } from '../../data/format';
 import { ErrorText } from '../../ui/control';
 import { CopyButton } from '../../ui/inputs';
@@ -7,8 +8,11 @@ import { runJob } from '../../worker/client';
 import { FAMILIES, FamilyCard } from './family-card';
 import { loadReference, type Reference, type Times } from './reference';
 
+/** Kept while the visitor is on other pages. */
+const measured = signal<Times>({});
+
 export function SpeedPage() {
-  const [times, setTimes] = useState<Times>({});
+  const times = measured.value;
   const [current, setCurrent] = useState<string>();
   const [error, setError] = useState<string>();
   const [reference, setReference] = useState<Reference>();
@@ -24,14 +28,14 @@ export function SpeedPage() {
 
   const start = async (): Promise<void> => {
     const run = ++runs.current;
-    setTimes({});
+    measured.value = {};
     setError(undefined);
     try {
       for (const { name } of workloads) {
         setCurrent(name);
         const time = await runJob('measureWorkload', name);
         if (run !== runs.current) return;
-        setTimes((earlier) => ({ ...earlier, [name]: time }));
+        measured.value = { ...measured.value, [name]: time };
       }
     } catch (thrown) {
       setError(messageOf(thrown));
@@ -72,7 +76,9 @@ export function SpeedPage() {
           <i class="reference" />
           reference{reference && `: ${reference.machine}`}
         </span>
-        <a href="#/manual/performance?at=in-the-browser">Performance: the method, and other libraries’ times</a>
+        <a href="#/manual/performance?at=operators-in-the-browser">
+          Performance: the method, and other libraries’ times
+        </a>
       </div>
       {FAMILIES.map((family) => (
         <FamilyCard key={family.title} family={family} times={times} reference={reference?.times ?? {}} />

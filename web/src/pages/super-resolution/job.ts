@@ -1,23 +1,19 @@
 import { adaptiveAvgPool2d, clamp as clampTensor, interpolate, narrow, scope, sub, type Tensor } from 'kernlet';
-import { bicubic, brightnessOf, enlarge } from '../../../../tests/examples/fsrcnn.ts';
-import { loadWeights } from '../../../../tests/examples/weights.ts';
+import { bicubic, brightnessOf } from '../../../../examples/fsrcnn.ts';
 import { clamp, columnsOf, rowsOf } from '../../data/cells';
 import type { Source } from '../../data/sources';
 import { timeOnce } from '../../data/timing';
-import { fetchSource, floatsOf, loadPhoto } from '../../worker/photos';
-import { keepLatest } from '../../worker/replay';
-import { paintRgb, rgbOf } from '../../worker/rgb';
+import { loadPhoto } from '../../worker/photos';
+import { paintRgb, rgbOf, splitAlpha } from '../../worker/rgb';
 import { firstRuns } from '../../worker/stopwatch';
+import { enlargeImage, loadModel, SCALE } from './network';
 
 export type Framing = Readonly<{ shrinkFirst: boolean; window: number; across: number; down: number }>;
 
 type Floats = Tensor<'float32'>;
 
-const SCALE = 3;
 /** The most pixels across that the network gets in a drag. */
 const PREVIEW_WINDOW = 72;
-
-const loadModel = keepLatest(async (model: Source) => loadWeights(await (await fetchSource(model)).arrayBuffer()));
 
 /** The part of the photo in the window, in whole input pixels. */
 function cut(photo: Floats, { shrinkFirst, window, across, down }: Framing): Floats {
@@ -46,7 +42,8 @@ function shrink(image: Floats): Floats {
 
 /** Of the brightness, in decibels. */
 function psnr(image: Floats, truth: Floats): number {
-  const errors = floatsOf(scope(() => sub(clampTensor(brightnessOf(image), 0, 1), brightnessOf(truth))));
+  const brightness = (of: Floats) => brightnessOf(splitAlpha(of)[0]);
+  const errors = scope(() => sub(clampTensor(brightness(image), 0, 1), brightness(truth))).data;
   let sum = 0;
   for (let at = 0; at < errors.length; at++) sum += (errors[at] ?? NaN) ** 2;
   return -10 * Math.log10(sum / errors.length);
@@ -57,15 +54,15 @@ type Request = Framing & Readonly<{ source: Source; model: Source; dragging?: bo
 const isFirst = firstRuns();
 
 export async function enlargePhoto({ source, model, dragging, ...framing }: Request) {
-  const weights = await loadModel(model);
+  const fsrcnn = await loadModel(model);
   const photo = await loadPhoto(source);
   const { part, preview } = scope(() => {
-    const whole = cut(photo.tensor as Floats, framing);
+    const whole = cut(photo.tensor, framing);
     const tensor = dragging ? reduce(whole, framing) : whole;
     return { part: rgbOf({ ...photo, tensor }), preview: tensor !== whole };
   });
   const input = framing.shrinkFirst ? shrink(part) : part;
-  const timed = timeOnce(() => enlarge(weights, input) as Floats);
+  const timed = timeOnce(() => enlargeImage(fsrcnn, input));
   const [network, plain] = [timed.value, bicubic(input) as Floats];
   return {
     pictures: {
@@ -75,6 +72,7 @@ export async function enlargePhoto({ source, model, dragging, ...framing }: Requ
       input: paintRgb(input),
     },
     scores: framing.shrinkFirst ? { network: psnr(network, part), plain: psnr(plain, part) } : undefined,
+    fullSize: photo.fullSize,
     preview,
     cold: !dragging && isFirst({}),
     milliseconds: timed.milliseconds,

@@ -1,5 +1,4 @@
-import fsrcnn from '../../../../tests/examples/fsrcnn.ts?raw';
-import weights from '../../../../tests/examples/weights.ts?raw';
+import fsrcnn from '../../../../examples/fsrcnn.ts?raw';
 import { operatorPage } from '../../app/operator-page';
 import { slider, sourceField } from '../../state/fields';
 import { EnlargeView, type EnlargeSettings } from './view';
@@ -29,7 +28,7 @@ export const SuperResolutionPage = operatorPage<EnlargeSettings>({
     sourceField('photo', 'chelsea'),
   ],
   views: [{ id: 'photo', label: 'Photo', Component: EnlargeView }],
-  recipe: { call: 'enlarge(loadWeights(file), rgb)', files: { 'fsrcnn.ts': fsrcnn, 'weights.ts': weights } },
+  recipe: { call: 'enlarge(loadFsrcnn(file), rgb)', files: { 'fsrcnn.ts': fsrcnn } },
   presets: [
     {
       id: 'unseen',

@@ -1,12 +1,13 @@
 import { useReported, type ViewProps } from '../../app/page';
-import { formatTime } from '../../data/format';
+import { formatNumber, formatTime } from '../../data/format';
 import { sourceOf, type Source } from '../../data/sources';
 import { Card, Facts, Figure } from '../../ui/layout';
-import { Placeholder, SourcePicker } from '../../ui/photo-card';
+import { Placeholder } from '../../ui/photo-card';
 import { PictureCanvas } from '../../ui/picture';
-import { SavePicture } from '../../ui/save';
+import { SaveButtons } from '../../ui/save';
+import { PlanePicker, SourcePicker } from '../../ui/source-picker';
 import { useProbe, type Subject } from '../../ui/use-probe';
-import type { JobOutput } from '../../worker/client';
+import { runLongJob, type JobOutput } from '../../worker/client';
 import { useDraggedJob } from '../../worker/use-job';
 import type { Framing } from './job';
 
@@ -22,7 +23,10 @@ const CAVEATS: Readonly<Record<string, string>> = {
   coffee: 'This photo is itself enlarged, so it has little fine detail.',
 };
 
-const decibels = (value: number): string => `${value.toFixed(2).replace('-', '−')} dB`;
+const decibels = (value: number): string =>
+  `${Number.isFinite(value) ? value.toFixed(2).replace('-', '−') : formatNumber(value)} dB`;
+const sizeOf = ([height, width]: readonly [number, number], scale: number): string =>
+  `${scale * width} × ${scale * height}`;
 
 function Enlargements({ enlarged, subject }: { enlarged: JobOutput<'enlargePhoto'>; subject: Subject }) {
   const { pictures, scores, milliseconds, preview, cold } = enlarged;
@@ -30,7 +34,7 @@ function Enlargements({ enlarged, subject }: { enlarged: JobOutput<'enlargePhoto
   const quality = scores && {
     'FSRCNN PSNR': decibels(scores.network),
     'bicubic PSNR': decibels(scores.plain),
-    gain: decibels(scores.network - scores.plain),
+    ...(Number.isFinite(scores.plain) && { gain: decibels(scores.network - scores.plain) }),
   };
   return (
     <>
@@ -51,6 +55,8 @@ export function EnlargeView(props: ViewProps<EnlargeSettings>) {
   const source = sourceOf('photo', photo);
   const job = useReported(props, useDraggedJob('enlargePhoto', { source, model: MODEL, ...framing }));
   const { output } = job;
+  const whole = (format: 'png' | 'npy') => () =>
+    runLongJob(`Enlarging ${source.name}`, 'enlargeWhole', { source, model: MODEL, format });
   return (
     <Card
       title="Three times larger"
@@ -60,10 +66,17 @@ export function EnlargeView(props: ViewProps<EnlargeSettings>) {
       actions={
         <>
           <SourcePicker kind="photo" value={photo} onChange={(choice) => props.set({ photo: choice })} />
-          {output && <SavePicture name="fsrcnn" picture={output.pictures.FSRCNN} disabled={output.preview} />}
+          <SaveButtons name="fsrcnn" png={whole('png')} npy={whole('npy')} despiteRefusal />
         </>
       }
     >
+      <PlanePicker source={source} />
+      {output && (
+        <p class="warning">
+          Save enlarges the whole photo, from {sizeOf(output.fullSize, 1)} to {sizeOf(output.fullSize, 3)}. Below is a
+          window on it{framing.shrinkFirst && ', shrunk first so that the original can judge the result'}.
+        </p>
+      )}
       {output ? (
         <Enlargements enlarged={output} subject={{ name: source.url, ready: !job.busy }} />
       ) : (
