@@ -100,7 +100,7 @@ export function OutputCard({ run, busy, feed, onFrame }: OutputCardProps) {
           {view && view.kinds.length > 1 && (
             <Segmented
               label="Show as"
-              value={view.kind}
+              value={view.kinds.find((kind) => kind === chosen.kind) ?? view.kind}
               choices={view.kinds.map((kind) => ({ id: kind, label: KIND_LABELS[kind] }))}
               onChange={(kind) => choose({ name, kind })}
             />
