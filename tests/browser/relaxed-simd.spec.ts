@@ -1,18 +1,18 @@
 import { expect, test } from '@playwright/test';
 import { isolatedOrigin, plainOrigin } from '../../scripts/lib/server.mjs';
 
-// (1 + 2^-12)^2 - 1 is 2^-11 + 2^-24, whose last term is lost if the product is rounded first.
-const [FUSED, UNFUSED] = [2 ** -11 + 2 ** -24, 2 ** -11];
+// With x = 1 + 2^-12, rounding x * x loses 2^-24. A fused x * x - x * x rounds only the first product, and shows that.
+const [FUSED, UNFUSED] = [2 ** -24, 0];
 
 const convolve = async ({ threads, channels }) => {
-  const { init, convTranspose2d, full } = await import('kernlet');
+  const { cat, init, convTranspose2d, full } = await import('kernlet');
   await init({ threads });
-  const [factor, bias] = [1 + 2 ** -12, full([channels], -1)];
-  const [input, weight] = [full([64, 1, 256, 7], factor), full([1, channels, 1, 1], factor)];
+  const x = 1 + 2 ** -12;
+  const [input, weight] = [full([64, 2, 256, 7], x), cat([x, -x].map((value) => full([1, channels, 1, 1], value)))];
   const values = new Set();
   // Several calls, so that every thread has taken part.
   for (let call = 0; call < 20; call++) {
-    for (const value of convTranspose2d(input, weight, { bias }).data) values.add(value);
+    for (const value of convTranspose2d(input, weight).data) values.add(Math.abs(value));
   }
   return [...values];
 };
