@@ -108,3 +108,12 @@ test('the result is one Tab from the top, and one from the last preset', async (
     }
   }
 });
+
+test('the top bar’s links fit at every width that has them on the first line', async ({ page }) => {
+  await open(page, '');
+  for (const width of [960, 1024, 1120, 1344]) {
+    await page.setViewportSize({ width, height: 800 });
+    const overflow = await page.locator('.top-bar nav').evaluate((nav) => nav.scrollWidth - nav.clientWidth);
+    expect(overflow, `at ${width} px`).toBe(0);
+  }
+});

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type { Page } from '@playwright/test';
 import { chromiumLaunchOptions } from '../../../scripts/lib/chromium.mjs';
 import { root } from '../../../scripts/lib/process.mjs';
-import { codeIn, openModelPage } from './model-support';
+import { codeIn, openModelPage, pickModels } from './model-support';
 import { expect, fact, LAPTOP, notice, open, pixelsOf, press, settled, shapeOf, test } from './support';
 
 const launch = chromiumLaunchOptions();
@@ -109,6 +109,22 @@ test('the model keeps running through a change of options, and a frame can be in
   await expect(notice(page)).toContainText('frame.png');
   await expect(page.getByRole('combobox', { name: 'Photo' })).toHaveValue('own');
   expect(await tracks()).toEqual(['ended']);
+});
+
+test('the camera stops when an array takes its place', async ({ page }) => {
+  const tracks = await watchCamera(page);
+  await open(page, 'model');
+  await pickModels(page, 'layers.onnx');
+  await press(page, 'Start the camera');
+  await expect(fact(page, 'frame')).toBeVisible();
+  await pickModels(page, 'image.npy');
+  await expect.poll(tracks).toEqual(['ended']);
+});
+
+test('a photo that is opened on the Live tab is straightened there', async ({ page }) => {
+  await openLive(page);
+  await pickModels(page, 'photo.png');
+  await expect(shapeOf(page, 'frame')).toHaveText('[45, 60, 4]');
 });
 
 test('the corners straighten the sheet, can be moved but not folded, and the code gives the same', async ({ page }) => {

@@ -2,7 +2,7 @@
 import type { Page } from '@playwright/test';
 import { readNpy } from 'kernlet';
 import { findStep, openModelPage, openOnPhoto, stepCard } from './model-support';
-import { expect, expectClose, LAPTOP, press, probedIn, saved, settled, test } from './support';
+import { expect, expectClose, LAPTOP, open, press, probedIn, saved, settled, test } from './support';
 
 test.use({ viewport: LAPTOP });
 
@@ -59,4 +59,16 @@ test('the spatial transformer’s sampling, and its adaptive pool', async ({ pag
   await expectExplained(page, 'Grid sampling', 2, SPOTS);
   await findStep(page, 'maxPool');
   await expectExplained(page, 'Adaptive max pooling', 5, SPOTS);
+});
+
+test('a look at a cell leaves the visitor’s own work on that operator’s page', async ({ page }) => {
+  await open(page, 'grid-sample', 'preset=taps&rotate=7');
+  await page.getByRole('link', { name: 'Your model' }).click();
+  await press(page, 'Spatial transformer');
+  await settled(page);
+  await press(page, 'Explain this cell');
+  await press(page, 'Back to the model');
+  await expect(stepCard(page)).toContainText('gridSample');
+  await page.locator('.top-bar').getByRole('link', { name: /^Grid/ }).click();
+  await expect(page).toHaveURL(/rotate=7/);
 });

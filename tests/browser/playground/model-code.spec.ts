@@ -41,7 +41,7 @@ for (const [language, file] of Object.entries(RECORDINGS)) {
     await openOnPhoto(page);
     await pickModels(page, file);
     const verdict = card(page, 'Comparison');
-    await expect(verdict).toContainText(/No difference in the (8|1\d) steps/);
+    await expect(verdict).toContainText(/No difference in the (9|1\d) steps/);
     await verdict.getByText('could not be matched').click();
     await expect(verdict.getByRole('listitem')).toContainText([
       language === 'PyTorch' ? 'stem.0 (Conv2d) folded' : 'Flatten',

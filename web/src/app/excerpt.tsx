@@ -1,7 +1,7 @@
 import { encodeValue, type Settings } from '../state/fields';
 import { LINK_VERSION } from '../state/link';
 import { flushAddress } from '../state/location';
-import { PageLink } from '../ui/page-link';
+import { passThrough } from '../state/visits';
 
 /** The numbers round one cell of a model's step, as the settings of an operator's page. */
 export interface Excerpt {
@@ -17,6 +17,7 @@ export function openExcerpt({ page, settings, note }: Excerpt): void {
   const parameters = Object.entries({ v: LINK_VERSION, compare: false, ...settings });
   const query = parameters.map(([name, value]) => `${name}=${encodeValue(value)}`).join('&');
   opened = { hash: `#/${page}?${query}`, note };
+  passThrough({ path: page, query });
   flushAddress();
   location.hash = opened.hash;
 }
@@ -25,7 +26,10 @@ export function openExcerpt({ page, settings, note }: Excerpt): void {
 export function ExcerptNote() {
   return opened?.hash === location.hash ? (
     <p class="warning excerpt">
-      {opened.note} <PageLink page="model">Back to the model</PageLink>
+      {opened.note}{' '}
+      <button type="button" class="link" onClick={() => history.back()}>
+        Back to the model
+      </button>
     </p>
   ) : null;
 }

@@ -30,6 +30,7 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   const [refusal, report] = useState<Refusal>();
   const {
     Component,
+    showsPhoto,
     photoSnippets,
     snippets = page.snippets,
   } = page.views.find(({ id }) => id === view) ?? page.views[0];
@@ -49,7 +50,12 @@ function OperatorPage<S extends Settings>({ page }: { page: PageDefinition<S> })
   const importer =
     page.importer?.(store.set, a, view) ??
     photoImporter(
-      () => store.set({ photo: OWN, ...page.alongWith?.('photo', a) } as Settings as Partial<S>, 'a', 'photo'),
+      () =>
+        store.set(
+          { photo: OWN, ...page.alongWith?.('photo', a) } as Settings as Partial<S>,
+          'a',
+          showsPhoto ? view : 'photo',
+        ),
       takeCells && ((cells: Cells) => store.set((own) => takeCells(cells, own), 'both', page.views[0].id)),
     );
   useFiles(importer);

@@ -36,6 +36,8 @@ export interface View<S extends Settings> {
   readonly id: string;
   readonly label: string;
   readonly Component: ComponentType<ViewProps<S>>;
+  /** Whether a photo that is opened here is shown here, and not on the Photo tab. */
+  readonly showsPhoto?: boolean;
   /** Its code, if that is not the page's. With `null`, the view offers its own. */
   readonly snippets?: ((settings: S) => Snippets) | null;
   /** The same, for code that depends on the photo's shape. */

@@ -25,6 +25,8 @@ export interface Field {
   readonly choices?: readonly string[];
   /** What the page can draw. The library's own rules are left to the library. */
   readonly bounds?: Pair;
+  /** What the buttons and arrow keys add to a whole number, if not 1. */
+  readonly increment?: number;
   /** Makes a number a slider across its bounds. */
   readonly step?: number;
   /** A slider's ends, if they follow the data and are no limit. */

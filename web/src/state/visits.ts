@@ -6,7 +6,15 @@ import type { Address } from './location';
 /** By page, where the visitor left it. */
 const left = signal<Readonly<Record<string, Address>>>({});
 
+let passing: Address | undefined;
+
+/** Marks an address as no work of the visitor's, so that a look at it does not replace theirs. */
+export function passThrough(address: Address): void {
+  passing = address;
+}
+
 export function remember(page: string, address: Address): void {
+  if (address.path === passing?.path && address.query === passing.query) return;
   left.value = { ...left.peek(), [page]: address };
 }
 

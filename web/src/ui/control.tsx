@@ -36,7 +36,7 @@ function NumberEditor({ field, value, onChange, label, describedBy, onProblem }:
   const optional = field.type === 'optionalPair';
   const whole = field.type !== 'number';
   const step = (by: number): void => {
-    const next = Number(value) + by;
+    const next = Number(value) + by * (field.increment ?? 1);
     const [low, high] = field.bounds ?? [-Infinity, Infinity];
     try {
       if (next >= low && next <= high) onChange(next);

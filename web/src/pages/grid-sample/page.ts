@@ -24,7 +24,7 @@ export const GridSamplePage = operatorPage<GridSampleSettings>({
     { id: 'numbers', label: 'Numbers', Component: NumbersView },
     { id: 'photo', label: 'Photo', Component: PhotoView, snippets: warpSnippets },
     gridSampleGradient,
-    { id: 'live', label: 'Live', Component: LiveView, snippets: null },
+    { id: 'live', label: 'Live', Component: LiveView, showsPhoto: true, snippets: null },
   ],
   takeCells: takeInput,
   idleNote: (group, { points }, view) => group === GRID_GROUP && points !== null && view !== 'photo' && OWN_GRID,

@@ -1,5 +1,5 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { ListingsCard } from '../../code/listings-card';
-import { countOf } from '../../data/cells';
 import { formatCount, formatNumber, formatShape } from '../../data/format';
 import { ErrorText } from '../../ui/control';
 import { FileButton } from '../../ui/inputs';
@@ -20,18 +20,21 @@ interface VerdictProps {
 
 const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-function sentenceOf({ run: { graph, inputs }, comparison: { matches }, first }: VerdictProps): string {
+function sentenceOf({ run: { graph, inputs }, comparison, first }: VerdictProps): string {
+  const { matches, reachesOutputs } = comparison;
   const node = first && graph.nodes[first.index];
   if (!first || !node) {
     const compared = matches.filter(({ index }) => graph.nodes[index]?.op !== 'input').length;
     if (compared === 0) return 'No recorded result could be matched to a step, so nothing was compared.';
+    if (!reachesOutputs) {
+      return `The model’s output could not be compared, so it may differ. Look after step ${matches.at(-1)?.index}, the last of ${counted(compared, 'step')} that agreed.`;
+    }
     const worst = formatNumber(Math.max(...matches.map(({ error }) => error)), 2);
     return `No difference in the ${counted(compared, 'step')} that could be compared. The largest error is ${worst}.`;
   }
-  const by =
-    countOf(first.shape) === countOf(node.shape)
-      ? `by ${formatNumber(first.error, 2)} of the recorded result’s largest size`
-      : `in shape: ${formatShape(node.shape)} here, and ${formatShape(first.shape)} recorded`;
+  const by = first.otherShape
+    ? `in shape: ${formatShape(node.shape)} here, and ${formatShape(first.otherShape)} recorded`
+    : `by ${formatNumber(first.error, 2)} of the recorded result’s largest size`;
   if (node.op === 'input') return `The input itself differs, ${by}. Save the input, and record again.`;
   const skipped = first.index - 1 - (matches[matches.indexOf(first) - 1]?.index ?? inputs.length - 1);
   const gap =
@@ -41,12 +44,21 @@ function sentenceOf({ run: { graph, inputs }, comparison: { matches }, first }: 
   return `Step ${first.index}, ${node.op}, is the first to differ, ${by}. It was compared with ${first.name}.${gap}`;
 }
 
+/** The recording whose verdict was last brought into view. Coming Back to the page must not do that again. */
+let announced: string | undefined;
+
 /** What a recording says of the run. */
 export function Verdict(props: VerdictProps) {
   const { comparison, first, onShow, onClear } = props;
-  const { unmatched } = comparison;
+  const { url, unmatched, reachesOutputs } = comparison;
+  const box = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    if (announced !== url) box.current?.scrollIntoView({ block: 'nearest' });
+    announced = url;
+  }, [url]);
+  const verdict = first ? 'differs' : reachesOutputs ? 'agrees' : 'open';
   return (
-    <section class="card verdict" aria-label="Comparison" data-differs={first && ''}>
+    <section ref={box} class="card verdict" aria-label="Comparison" data-verdict={verdict}>
       <header>
         <p role="status">{sentenceOf(props)}</p>
         <div class="actions">

@@ -68,19 +68,32 @@ export function dropArray(model: Model, name: string): void {
 const sourceOf = (file: File): Source => ({ name: file.name, url: URL.createObjectURL(file) });
 const release = ({ url }: Source): void => URL.revokeObjectURL(url);
 
+const fits = ({ shape }: ValueInfo, sizes: ValueInfo['shape']): boolean =>
+  !shape ||
+  !sizes ||
+  (shape.length === sizes.length &&
+    shape.every((size, axis) => typeof size !== 'number' || typeof sizes[axis] !== 'number' || size === sizes[axis]));
+
+/** Whether the two could be exports of one model. They may differ in which sizes they leave free. */
+const takeTheSame = (a: Model, b: Model): boolean =>
+  a.inputs.length === b.inputs.length &&
+  a.inputs.every((input) => b.inputs.some(({ name, shape }) => name === input.name && fits(input, shape)));
+
+export const lacksData = (message: string): boolean => message.includes('external file');
+
 async function openModel(file: File, data: readonly File[]): Promise<Model> {
   const source = { ...sourceOf(file), data: data.map(sourceOf) };
   try {
     const model = { source, inputs: await runLongJob(`Loading ${file.name}`, 'checkModel', source) };
     const previous = ownModel.value;
     // A new export of the same model is run on the same input, and compared with the same recording.
-    if (previous && JSON.stringify(previous.inputs) === JSON.stringify(model.inputs))
-      keep(model, companionsOf(previous));
+    if (previous && takeTheSame(previous, model)) keep(model, companionsOf(previous));
     if (previous) [previous.source, ...previous.source.data].forEach(release);
     refused.value = undefined;
     return (ownModel.value = model);
   } catch (error) {
     [source, ...source.data].forEach(release);
+    if (messageOf(error).endsWith('was stopped.')) throw error;
     refused.value = {
       file,
       data,
@@ -89,10 +102,6 @@ async function openModel(file: File, data: readonly File[]): Promise<Model> {
     throw new Error('It was not opened. The reasons are at the top of the page.', { cause: error });
   }
 }
-
-const fits = ({ shape }: ValueInfo, sizes: readonly number[]): boolean =>
-  !shape ||
-  (shape.length === sizes.length && shape.every((size, axis) => typeof size !== 'number' || size === sizes[axis]));
 
 /** It goes to the input `name`, or to the one that it is named after, or to the first of its shape that has no array. */
 async function openArray(model: Model, file: File, name?: string): Promise<string> {
@@ -148,7 +157,7 @@ function kindOf(file: File): (typeof KINDS)[number] {
 
 export interface Receiver {
   readonly model: Model;
-  readonly onModel: () => void;
+  readonly onModel: (model: Model) => void;
   readonly onPhoto: () => void;
   readonly onRecording: () => void;
   readonly onVideo: (file: File) => void;
@@ -161,14 +170,14 @@ export async function openFiles(files: readonly File[], to: Receiver): Promise<v
   const adopt = async (file: File, external: readonly File[]): Promise<string> => {
     for (const { size } of external) checkSize(size);
     model = await openModel(file, external);
-    to.onModel();
+    to.onModel(model);
     return model.inputs.map((input) => `Its input “${input.name}” is ${formatInfo(input)}.`).join(' ');
   };
   const openers = {
     model: (file: File) => adopt(file, data),
     data() {
       const waiting = refused.value;
-      if (!waiting)
+      if (!waiting || !lacksData(waiting.message))
         throw new Error('Expected an .onnx file with any external data, a photo, a video, a .npy or a .npz.');
       return adopt(waiting.file, [...waiting.data, ...data]);
     },

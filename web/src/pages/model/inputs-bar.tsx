@@ -13,6 +13,7 @@ interface InputsBarProps {
 /** What each of the model's inputs is given. */
 export function InputsBar({ model, settings, onPhoto }: InputsBarProps) {
   const arrays = new Map(Object.entries(companionsOf(model).arrays));
+  const firstPicture = model.inputs.find((input) => !arrays.has(input.name) && asPicture(input, settings.size));
   return (
     <ul class="model-inputs" aria-label="Inputs">
       {model.inputs.map((input) => {
@@ -21,9 +22,10 @@ export function InputsBar({ model, settings, onPhoto }: InputsBarProps) {
           <li key={input.name} class="actions">
             <span>
               Input <b>{input.name}</b> <span class="shape">{formatInfo(input)}</span>
-              {array && ` is ${array.name}`}
+              {input.dtype !== 'float32' && ` of ${input.dtype}`}
+              {array ? ` is ${array.name}` : picture && input !== firstPicture && ' gets the same photo'}
             </span>
-            {picture && !array && <SourcePicker kind="photo" value={settings.photo} onChange={onPhoto} />}
+            {input === firstPicture && <SourcePicker kind="photo" value={settings.photo} onChange={onPhoto} />}
             {picture && array && (
               <button type="button" class="quiet" onClick={() => dropArray(model, input.name)}>
                 Use the photo

@@ -19,6 +19,9 @@ import { askFrame, askModel, useModelJob } from './use-run';
 
 const KIND_LABELS = { mask: 'Mask', picture: 'Picture', classes: 'Top classes' };
 
+const formatBytes = (bytes: number): string =>
+  bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KiB` : `${formatNumber(bytes / 2 ** 20, 3)} MiB`;
+
 function Classes({ classes }: { classes: NonNullable<OutputView['classes']> }) {
   return (
     <ol class="classes">
@@ -128,7 +131,7 @@ export function OutputCard({ run, busy, feed, onFrame }: OutputCardProps) {
           facts={{
             ...(live && liveFacts(live)),
             'compiled time': formatTime(live ? live.result?.milliseconds : run.milliseconds),
-            'weights and buffers': `${formatNumber(run.bytes / 2 ** 20, 3)} MiB`,
+            'weights and buffers': formatBytes(run.bytes),
           }}
         />
         <div class="actions">

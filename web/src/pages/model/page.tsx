@@ -4,7 +4,7 @@ import { PageHeading } from '../../app/page-heading';
 import { usePresets } from '../../app/use-presets';
 import { OWN, sourceOf } from '../../data/sources';
 import { useFeed } from '../../live/use-feed';
-import type { Value } from '../../state/fields';
+import type { Pair, Value } from '../../state/fields';
 import { showsPreset } from '../../state/link';
 import { address, currentLink } from '../../state/location';
 import { notify } from '../../state/notices';
@@ -12,9 +12,9 @@ import { usePageState } from '../../state/use-page-state';
 import { CopyButton, FileButton } from '../../ui/inputs';
 import { Card } from '../../ui/layout';
 import { SkipToResult } from '../../ui/skip';
-import { companionsOf, modelOf, openFiles, ownModel, refused, type Model } from './files';
+import { companionsOf, lacksData, modelOf, openFiles, ownModel, refused, type Model } from './files';
 import { InputsBar } from './inputs-bar';
-import { asPicture } from './request';
+import { asPicture, takesWholeNumbers } from './request';
 import { Results } from './results';
 import { FORMAT, normalizationOf, numbersOf, PHOTO_GROUP, withoutSample, type ModelSettings } from './settings';
 import { useRun } from './use-run';
@@ -44,12 +44,17 @@ function useDroppedFiles(take: (...files: File[]) => void): void {
   }, []);
 }
 
+/** How the first input that is given the photo takes it. */
+function pictureOf(model: Model, size: Pair) {
+  const { arrays } = companionsOf(model);
+  return model.inputs
+    .flatMap((input) => (Object.hasOwn(arrays, input.name) ? [] : (asPicture(input, size) ?? [])))
+    .at(0);
+}
+
 /** Says which of the photo's options have no effect. */
 function idleNote(model: Model, { size }: ModelSettings): string | false {
-  const { arrays } = companionsOf(model);
-  const [picture] = model.inputs.flatMap((input) =>
-    Object.hasOwn(arrays, input.name) ? [] : (asPicture(input, size) ?? []),
-  );
+  const picture = pictureOf(model, size);
   if (!picture) return 'No input is given the photo. A .npy file is used as it is.';
   return (
     picture.size.join() !== size.join() && `The model fixes the size, so the photo becomes ${picture.size.join(' × ')}.`
@@ -62,7 +67,7 @@ function RefusedModel({ name, message }: { name: string; message: string }) {
   return (
     <Card
       title="This model cannot be opened"
-      hint={message.includes('external file') ? `Drop the missing files now, or together with ${name}.` : name}
+      hint={lacksData(message) ? `Drop the missing files now, or together with ${name}.` : name}
       actions={
         <button type="button" class="quiet" onClick={() => (refused.value = undefined)}>
           Close
@@ -75,6 +80,9 @@ function RefusedModel({ name, message }: { name: string; message: string }) {
     </Card>
   );
 }
+
+/** The settings that the visitor's model last had, for the way back from a sample. */
+let ownSettings: ModelSettings | undefined;
 
 export function ModelPage() {
   const store = usePageState(FORMAT);
@@ -93,23 +101,35 @@ export function ModelPage() {
     if (settings.model !== OWN || ownModel.peek()) return;
     notify('This link was made with a model’s file, which links do not hold. A sample stands in for it.', 'error');
   }, [address.value]);
-  // The button that stops it goes with the results.
   useLayoutEffect(() => {
-    if (error !== undefined) feed.stop();
-  }, [error]);
+    if (model === ownModel.peek()) ownSettings = settings;
+  });
+  // Frames need an input to go to, and the button that stops them goes with the results.
+  const takesFrames = error === undefined && pictureOf(model, size) !== undefined;
+  useLayoutEffect(() => {
+    if (feed.active && !takesFrames) feed.stop();
+  }, [feed.active, takesFrames]);
 
-  const showOwnModel = (): void =>
+  const showModel = ({ inputs }: Model): void => {
+    feed.stop();
+    const takesBytes = inputs.some((input) => asPicture(input, size) && takesWholeNumbers(input));
     store.set((own) => ({
       model: OWN,
       step: null,
       channel: 0,
       ...(own.model !== OWN && withoutSample(own, preset.settings)),
+      ...(takesBytes && { range: '0-255' }),
     }));
+  };
+  const showPhoto = (photo: string): void => {
+    feed.stop();
+    store.set({ photo });
+  };
   const open = (...files: File[]): void =>
     void openFiles(files, {
       model,
-      onModel: showOwnModel,
-      onPhoto: () => store.set({ photo: OWN }),
+      onModel: showModel,
+      onPhoto: () => showPhoto(OWN),
       onRecording: () => store.set({ step: null, channel: 0 }),
       onVideo: feed.playFile,
     });
@@ -131,10 +151,10 @@ export function ModelPage() {
       />
       <div class="stage model-stage" data-busy={busy ? '' : undefined}>
         <div class="toolbar">
-          <InputsBar {...{ model, settings }} onPhoto={(photo) => store.set({ photo })} />
+          <InputsBar {...{ model, settings }} onPhoto={showPhoto} />
           <div class="actions">
             {ownModel.value && model !== ownModel.value && (
-              <button type="button" class="quiet" onClick={showOwnModel}>
+              <button type="button" class="quiet" onClick={() => store.set({ ...ownSettings, model: OWN })}>
                 Back to your model
               </button>
             )}

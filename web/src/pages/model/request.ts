@@ -42,5 +42,7 @@ export function asPicture({ shape }: ValueInfo, size: Pair): PictureInput | unde
   return fits ? { channels, channelsLast, batched, size: [height, width] } : undefined;
 }
 
+export const takesWholeNumbers = ({ dtype }: ValueInfo): boolean => !dtype.startsWith('float');
+
 export const formatInfo = ({ shape }: ValueInfo): string =>
   shape ? `[${shape.map((size) => (typeof size === 'number' ? size : '?')).join(', ')}]` : 'of any shape';

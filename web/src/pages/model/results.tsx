@@ -1,3 +1,4 @@
+import { useRef } from 'preact/hooks';
 import { ListingsCard } from '../../code/listings-card';
 import type { Feed } from '../../live/use-feed';
 import { RecordCard, Verdict } from './compare-card';
@@ -50,6 +51,11 @@ export function Results({ run, busy, model, settings, feed, set, onFile }: Resul
       : (first ?? { index: mostTelling(graph), channel: settings.channel });
   const select = (step: number): void =>
     set({ step, channel: matches.find((own) => own.index === step)?.channel ?? 0 });
+  const explorer = useRef<HTMLDivElement>(null);
+  const show = (step: number): void => {
+    select(step);
+    explorer.current?.lastElementChild?.scrollIntoView({ block: 'nearest' });
+  };
 
   return (
     <>
@@ -63,11 +69,11 @@ export function Results({ run, busy, model, settings, feed, set, onFile }: Resul
       {comparison && (
         <Verdict
           {...{ run, comparison, first }}
-          onShow={(match) => select(match.index)}
+          onShow={(match) => show(match.index)}
           onClear={() => keep(model, { recording: undefined })}
         />
       )}
-      <div class="explorer">
+      <div ref={explorer} class="explorer">
         <GraphCard {...{ graph, verdicts }} busy={busy || job.busy} selected={index} onSelect={select} />
         <StepCard
           {...{ run, busy, index, channel }}

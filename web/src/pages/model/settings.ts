@@ -70,6 +70,7 @@ const FIELDS: readonly Field[] = [
     type: 'pair',
     default: [224, 224],
     bounds: [1, 2048],
+    increment: 32,
     group: PHOTO_GROUP,
     help: 'Height and width. The whole photo is resized, bilinearly and with antialiasing. Many networks, the text detector too, need multiples of 32.',
   },

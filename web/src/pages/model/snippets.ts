@@ -129,11 +129,12 @@ export const runningCode = (run: Run): [Offered, Offered] => [
 /** The file that an input is saved to, for the Python to read. */
 export const inputFile = (count: number, at: number): string => `model-input${count > 1 ? `-${at}` : ''}.npy`;
 
-export function recordingCode({ inputs, request }: Run): [Offered, Offered] {
+export function recordingCode({ inputs, outputs, request }: Run): [Offered, Offered] {
   const loads = inputs.map(({ name }, at) => `${quoted(name)}: np.load("${inputFile(inputs.length, at)}")`);
   const given = `inputs = {${loads.join(', ')}}`;
   const torch = `import numpy as np
 import torch
+from torch.utils._pytree import tree_flatten
 
 ${given}
 results = dict(inputs)
@@ -148,9 +149,10 @@ def record(name):
 leaves = [(name, module) for name, module in model.named_modules() if not list(module.children())]
 hooks = [module.register_forward_hook(record(name)) for name, module in leaves]
 with torch.no_grad():
-    model.eval()(*map(torch.tensor, inputs.values()))
+    outputs, _ = tree_flatten(model.eval()(*map(torch.tensor, inputs.values())))
 for hook in hooks:
     hook.remove()
+results.update(zip([${outputs.map(quoted).join(', ')}], filter(torch.is_tensor, outputs)))
 np.savez("recorded.npz", **results)`;
   const onnx = `import numpy as np
 import onnx

@@ -200,9 +200,10 @@ export function StepCard({ run: { id, graph }, busy, onChannel, ...request }: St
           <Facts
             facts={{
               shape: formatShape(node.shape),
-              range: view.notNumbers === countOf(node.shape) ? 'none' : formatExtent(view.extent),
+              range: view.notNumbers + view.infinities === countOf(node.shape) ? 'none' : formatExtent(view.extent),
               mean: formatNumber(view.mean, 4),
               ...(view.notNumbers > 0 && { NaN: formatCount(view.notNumbers) }),
+              ...(view.infinities > 0 && { infinite: formatCount(view.infinities) }),
               ...(node.op !== 'input' && { time: formatTime(node.milliseconds) }),
             }}
           />

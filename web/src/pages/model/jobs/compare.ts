@@ -11,7 +11,8 @@ export interface Match {
   readonly index: number;
   /** The recorded result's. */
   readonly name: string;
-  readonly shape: readonly number[];
+  /** The recorded result's, if it cannot be laid over the step's. */
+  readonly otherShape: readonly number[] | undefined;
   readonly error: number;
   /** The plane with the largest difference. */
   readonly channel: number;
@@ -24,14 +25,20 @@ export interface Comparison {
   /** In the order of the steps. */
   readonly matches: readonly Match[];
   readonly unmatched: readonly (readonly [name: string, reason: string])[];
+  /** Whether every step that ends the graph was compared. If not, a fault may lie behind the last match. */
+  readonly reachesOutputs: boolean;
 }
 
 let pairs: Matching['pairs'] | undefined;
 
-/** |step − recorded|, if the last recording has a result of its size for it. */
+/** Another rank is a view of the same numbers. Other sizes at the same rank are another layout. */
+const lineUp = (a: Tensor, b: Tensor): boolean =>
+  a.shape.length === b.shape.length ? a.shape.join() === b.shape.join() : a.numel() === b.numel();
+
+/** |step − recorded|, if the last recording has a result of its shape for it. */
 export function differenceOf(step: Step): Tensor<'float32'> | undefined {
   const reference = pairs?.get(step)?.tensor;
-  if (reference?.numel() !== step.output.numel()) return undefined;
+  if (!reference || !lineUp(step.output, reference)) return undefined;
   const theirs = floatsOf(reference);
   const gaps = floatsOf(step.output).map((value, at) => distance(value, theirs[at] ?? NaN));
   return tensor(gaps, [...step.output.shape]);
@@ -70,8 +77,11 @@ export async function compareRun({
   const matches = steps.flatMap((step, index) => {
     const pair = matching.pairs.get(step);
     if (!pair) return [];
-    const error = relativeError(step.output, pair.tensor);
-    return [{ index, name: pair.name, shape: pair.tensor.shape, error, channel: error > 0 ? worstPlane(step) : 0 }];
+    const otherShape = lineUp(step.output, pair.tensor) ? undefined : pair.tensor.shape;
+    const error = otherShape ? Infinity : relativeError(step.output, pair.tensor);
+    return [{ index, name: pair.name, otherShape, error, channel: error > 0 ? worstPlane(step) : 0 }];
   });
-  return { id, url: recording.url, matches, unmatched: [...matching.unmatched] };
+  const read = new Set(steps.flatMap(({ inputNames }) => inputNames));
+  const reachesOutputs = steps.every((step) => step.op === 'input' || read.has(step.name) || matching.pairs.has(step));
+  return { id, url: recording.url, matches, unmatched: [...matching.unmatched], reachesOutputs };
 }

@@ -4,7 +4,7 @@ import type { Bitmap } from '../../../data/picture';
 import type { Source } from '../../../data/sources';
 import { fetchSource, loadRaster, resizeInBands, shownOf } from '../../../worker/photos';
 import { splitAlpha, toUnit } from '../../../worker/rgb';
-import { asPicture, formatInfo, type PictureInput, type RunRequest } from '../request';
+import { asPicture, formatInfo, takesWholeNumbers, type PictureInput, type RunRequest } from '../request';
 import type { Preprocessing } from '../settings';
 
 type Image = Tensor<'float32'>;
@@ -39,7 +39,7 @@ function normalized(unit: Tensor, info: ValueInfo, picture: PictureInput, settin
     .div(perChannel('std', settings.std, channels) ?? 1) as Tensor;
   if (channelsLast) image = image.permute([0, 2, 3, 1]);
   if (!batched) image = image.squeeze(0);
-  return (info.dtype.startsWith('float') ? image : image.round()).to(info.dtype);
+  return (takesWholeNumbers(info) ? image.round() : image).to(info.dtype);
 }
 
 /** From the file at its full size, as the code that the page offers would resize it. */
@@ -66,7 +66,14 @@ export function fromFrame({ pixels, width, height }: Bitmap, info: ValueInfo, se
 /** The tensor for one input, and what there is to tell of it. */
 export async function readInput(info: ValueInfo, { arrays, photo, preprocessing }: RunRequest) {
   const file = Object.hasOwn(arrays, info.name) ? arrays[info.name] : undefined;
-  if (!file) return { tensor: await fromPhoto(photo, info, preprocessing), isPhoto: true, notice: '' };
+  if (!file) {
+    const { range, mean, std } = preprocessing;
+    const notice =
+      takesWholeNumbers(info) && (range === '0-1' || mean || std)
+        ? `“${info.name}” is ${info.dtype}, so the photo’s values were rounded. It likely wants 0-255, with no mean or std.`
+        : '';
+    return { tensor: await fromPhoto(photo, info, preprocessing), isPhoto: true, notice };
+  }
   const array = readNpy(await fetchSource(file));
   const notice =
     array.dtype === info.dtype ? '' : `${file.name} is ${array.dtype}, and was converted to ${info.dtype}.`;

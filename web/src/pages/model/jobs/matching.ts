@@ -55,7 +55,7 @@ function matchModules(steps: readonly Step[], recorded: [string, Tensor][], { pa
     const op = foldedInto || own;
     const shaped = steps
       .slice(next)
-      .filter((step) => !pairs.has(step) && step.output.shape.join() === tensor.shape.join());
+      .filter((step) => step.op !== 'input' && step.output.shape.join() === tensor.shape.join());
     const alike = shaped.find((step) => kindOf(step, steps) === op);
     const same = shaped.find((step) => relativeError(step.output, tensor) <= SAME);
     // An exporter folds a batch norm into the layer before it, whose step then gives the batch norm's result.
@@ -73,13 +73,14 @@ function matchModules(steps: readonly Step[], recorded: [string, Tensor][], { pa
 export function match(steps: readonly Step[], recorded: Readonly<Record<string, Tensor>>): Matching {
   const matching: Matching = { pairs: new Map(), unmatched: new Map() };
   const named = new Map(steps.map((step) => [step.name, step]));
-  const modules: [string, Tensor][] = [];
+  const isModule = (name: string): boolean => !named.has(name) && MODULE_KEY.test(name);
+  const modules = Object.entries(recorded).filter(([name]) => isModule(name));
+  matchModules(steps, modules, matching);
+  // A name is surer than a place in the order, so it has the last word.
   for (const [name, tensor] of Object.entries(recorded)) {
     const step = named.get(name);
     if (step) matching.pairs.set(step, { name, tensor });
-    else if (MODULE_KEY.test(name)) modules.push([name, tensor]);
-    else matching.unmatched.set(name, 'no step has its name: it may be a view or a constant');
+    else if (!isModule(name)) matching.unmatched.set(name, 'no step has its name: it may be a view or a constant');
   }
-  matchModules(steps, modules, matching);
   return matching;
 }

@@ -6,10 +6,12 @@ import type { Rgb } from '../../../data/colours';
 import { npyBlob } from '../../../data/npy';
 import { finiteExtent, paint, type Bitmap, type Picture } from '../../../data/picture';
 import { timeOnce } from '../../../data/timing';
+import { originalPhoto } from '../../../worker/photo-job';
 import { pngOf } from '../../../worker/png';
+import { asPicture as pictureOf } from '../request';
 import { fromFrame } from './inputs';
 import { planeOf, planesIn, type Planes } from './planes';
-import { sessionOf } from './session';
+import { sessionOf, type Session } from './session';
 
 export type OutputKind = 'picture' | 'mask' | 'classes';
 
@@ -47,14 +49,18 @@ function isUnit(data: Float32Array): boolean {
 
 function asClasses({ data, shape }: Planes): Drawing {
   const scores = tensor(data.slice(0, shape.at(-1)));
-  const given = isUnit(scores.data) && Math.abs(scores.sum().item() - 1) < 1e-3;
-  const probabilities = given ? scores.data : scores.softmax(0).data;
+  // Sigmoids, for one label or several, are probabilities although they do not sum to 1.
+  const [{ data: probabilities }, note] = isUnit(scores.data)
+    ? [scores, 'The scores are from 0 to 1, and are shown as they are.']
+    : scores.numel() === 1
+      ? [scores.sigmoid(), 'The bar is the sigmoid of the score.']
+      : [scores.softmax(0), 'The bars are the softmax of the scores.'];
   const classes = Array.from(scores.topk(Math.min(TOP, scores.numel())).indices.data, Number).map((index) => ({
     index,
     score: scores.data[index] ?? NaN,
     probability: probabilities[index] ?? NaN,
   }));
-  return { classes, note: given ? 'The scores are probabilities.' : 'The bars are the softmax of the scores.' };
+  return { classes, note };
 }
 
 function asPicture(planes: Planes): Drawing {
@@ -90,15 +96,19 @@ function asMask({ count, shape, data }: Planes, whole: boolean): Drawing {
   return { picture, tint: { width: picture.width, height: picture.height, pixels }, note };
 }
 
-function viewOf(output: Tensor, wanted: OutputKind | undefined, hasPhoto: boolean): OutputView {
+const aspectOf = ([height = 1, width = 1]: readonly number[]): number => width / height;
+
+function viewOf(output: Tensor, wanted: OutputKind | undefined, { pictures, request }: Session): OutputView {
   const { shape } = output;
+  const photo = pictures[0] && pictureOf(pictures[0], request.preprocessing.size);
   if (countOf(shape) === 0) return { shape, kind: undefined, kinds: [], note: 'This output is empty.' };
   const batch = shape.length === 4 && (shape[0] ?? 1) > 1;
   const planes = planesIn(batch ? output.narrow(0, 0, 1) : output);
   const scores = planes.shape.length === 1 || shape.length === 2;
   const whole = !output.dtype.startsWith('float');
-  const kinds: OutputKind[] = scores ? ['classes', 'picture'] : hasPhoto ? ['mask', 'picture'] : ['picture'];
-  const seemsMask = planes.count === 1 ? whole || isUnit(planes.data) : planes.count !== 3;
+  const kinds: OutputKind[] = scores ? ['classes', 'picture'] : photo ? ['mask', 'picture'] : ['picture'];
+  const coversPhoto = photo && Math.abs(Math.log2(aspectOf(planes.shape) / aspectOf(photo.size))) < 1;
+  const seemsMask = coversPhoto && (planes.count === 1 ? whole || isUnit(planes.data) : planes.count !== 3);
   const likely = kinds[0] === 'mask' && !seemsMask ? 'picture' : kinds[0];
   const kind = wanted && kinds.includes(wanted) ? wanted : likely;
   const drawing = kind === 'classes' ? asClasses(planes) : kind === 'mask' ? asMask(planes, whole) : asPicture(planes);
@@ -113,21 +123,34 @@ function pick(outputs: Readonly<Record<string, Tensor>>, name: string): Tensor {
 }
 
 export function viewOutput({ id, name, kind }: OutputRequest): OutputView {
-  const { outputs, pictures } = sessionOf(id);
-  return viewOf(pick(outputs, name), kind, pictures.length > 0);
+  const session = sessionOf(id);
+  return viewOf(pick(session.outputs, name), kind, session);
 }
 
 /** Runs the compiled model with a frame in the photo's place. */
 export function viewFrame({ id, name, kind, frame }: OutputRequest & { frame: Bitmap }) {
-  const { model, inputs, pictures, request } = sessionOf(id);
+  const session = sessionOf(id);
+  const { model, inputs, pictures, request } = session;
   const frames = pictures.map(
     (info) => [info.name, scope(() => fromFrame(frame, info, request.preprocessing))] as const,
   );
   const { value, milliseconds } = timeOnce(() => model.run({ ...inputs, ...Object.fromEntries(frames) }));
-  return { view: viewOf(pick(value, name), kind, true), milliseconds };
+  return { view: viewOf(pick(value, name), kind, session), milliseconds };
 }
 
-export async function saveOutput(request: OutputRequest & { format: 'png' | 'npy' }): Promise<Blob> {
-  const picture = request.format === 'png' && viewOutput(request).picture;
-  return picture ? pngOf(picture) : npyBlob(pick(sessionOf(request.id).outputs, request.name));
+/** Each layer is stretched over the first. */
+async function pngOfLayers(...layers: [Bitmap, ...Bitmap[]]): Promise<Blob> {
+  const canvas = new OffscreenCanvas(layers[0].width, layers[0].height);
+  for (const { pixels, width, height } of layers) {
+    const image = await createImageBitmap(new ImageData(pixels, width, height));
+    canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  }
+  return canvas.convertToBlob();
+}
+
+export async function saveOutput(wanted: OutputRequest & { format: 'png' | 'npy' }): Promise<Blob> {
+  const { outputs, request } = sessionOf(wanted.id);
+  const view = wanted.format === 'png' ? viewOutput(wanted) : undefined;
+  if (view?.tint) return pngOfLayers(await originalPhoto(request.photo), view.tint);
+  return view?.picture ? pngOf(view.picture) : npyBlob(pick(outputs, wanted.name));
 }

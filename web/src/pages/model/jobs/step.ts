@@ -26,6 +26,7 @@ export interface StepView {
   readonly extent: Extent;
   readonly mean: number;
   readonly notNumbers: number;
+  readonly infinities: number;
   readonly channels: number;
   readonly channelsLast: boolean;
   readonly channel: number;
@@ -88,6 +89,7 @@ export function viewStep({ id, index, channel: wanted, recording }: StepRequest)
     extent: finiteExtent(data),
     mean,
     notNumbers: Number.isNaN(mean) ? data.filter(Number.isNaN).length : 0,
+    infinities: Number.isFinite(mean) ? 0 : data.filter((value) => Math.abs(value) === Infinity).length,
     channels: count,
     channelsLast,
     channel,
