@@ -1,7 +1,6 @@
 #pragma once
 
-#include <mutex>
-
+#include "base/mutex.h"
 #include "graph/layout.h"
 #include "graph/recording.h"
 
@@ -40,7 +39,7 @@ class Plans {
   Recording::Flag is_stale_ = std::make_shared<std::atomic<bool>>(false);
   std::uint64_t runs_ = 0;
   Tensor arena_;
-  std::mutex mutex_;
+  Mutex mutex_;
 };
 
 }  // namespace kernlet::graph
