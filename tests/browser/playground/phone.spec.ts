@@ -1,5 +1,18 @@
 import type { Locator, Page } from '@playwright/test';
-import { cells, expect, forEachPreset, LAPTOP, open, PAGES, PHONE, pick, settled, test } from './support';
+import {
+  cells,
+  expect,
+  forEachPreset,
+  LAPTOP,
+  open,
+  PAGES,
+  PHONE,
+  pick,
+  settled,
+  test,
+  type,
+  typeInto,
+} from './support';
 
 /** Drags a finger up from the middle of `target`. */
 async function swipe(page: Page, target: Locator) {
@@ -32,6 +45,16 @@ const clipped = (page: Page) =>
 
 test.describe('on a phone', () => {
   test.use({ hasTouch: true, isMobile: true, viewport: PHONE });
+
+  test('a refused value stays readable', async ({ page }) => {
+    await open(page, 'adaptive-max-pool');
+    await type(page, 'input height', 300);
+    await typeInto(cells(page, 'input').first().getByRole('textbox'), 'abc');
+    await page.getByRole('button', { name: 'Options' }).click();
+    await type(page, 'outputSize height', 'many');
+    await expect(page.locator('input[aria-invalid]')).toHaveCount(3);
+    expect(await clipped(page)).toEqual([]);
+  });
 
   test('a swipe over the result scrolls, and brushes only when asked to', async ({ page }) => {
     await open(page, 'grid-sample', 'preset=shift&photo=chelsea');
