@@ -157,6 +157,12 @@ test.describe('the Poisson loss', () => {
     await expect(card(page, 'On real counts').getByRole('status')).toContainText('3 predictions for 400 counts');
   });
 
+  test('a shuffled index is not the counts', async ({ page }) => {
+    await paste(page, ',y,y_pred\n39,5,5.5\n41,8,8.5\n2,6,6.5\n48,4,4.5', 'both');
+    await expect.poll(() => valuesOf(page, 'target')).toEqual([5, 8, 6, 4]);
+    expect(await valuesOf(page, 'input')).toEqual([5.5, 8.5, 6.5, 4.5]);
+  });
+
   test('a blank cell keeps its row', async ({ page }) => {
     await paste(page, '[1, 1, 1, 1]');
     await paste(page, '3\n\n5\n8', 'target');

@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { allAs } from '../../../web/src/data/columns';
 import { readTable, type Reading } from '../../../web/src/data/table';
+import { proposeRoles } from '../../../web/src/pages/fit-counts/columns';
 
 /** The columns that a page would take, by name. */
 function read(text: string, reading?: Reading) {
@@ -36,6 +37,10 @@ const SAME_TABLE = {
   'a column in the other format': 'v;n;x\n1,5a;0;1.5\n2,5;3;1234.25\nb;2;-4\n',
   'other separators in its text': 'n,tags,ids,x\n0,a|b,"1;2;3",1.5\n3,c|d,"4;5;6",1234.25\n2,e|f,"7;8;9",-4\n',
   'pandas’ row numbers': ',n,x\n0,0,1.5\n1,3,1234.25\n2,2,-4\n',
+  'a shuffled index': ',n,x\n39,0,1.5\n41,3,1234.25\n7,2,-4\n',
+  'an index that pandas read back': 'Unnamed: 0,n,x\n39,0,1.5\n41,3,1234.25\n7,2,-4\n',
+  'an index between bars': '| | n | x |\n|---|---|---|\n| 39 | 0 | 1.5 |\n| 41 | 3 | 1234.25 |\n| 7 | 2 | -4 |\n',
+  'dates as numbers': 'day,n,x\n20240130,0,1.5\n20240131,3,1234.25\n20240201,2,-4\n',
   'pandas’ printing': '   n        x\n0  0     1.50\n1  3  1234.25\n2  2    -4.00\n',
   'Markdown’s bars': '| n | x |\n|---|---|\n| 0 | 1.5 |\n| 3 | 1234.25 |\n| 2 | -4 |\n',
 };
@@ -46,6 +51,11 @@ for (const [form, text] of Object.entries(SAME_TABLE)) {
     expect(asks(text)).toBe(false);
   });
 }
+
+test('the fit proposes neither an index nor dates', () => {
+  const table = readTable(',day,n,x\n39,20240130,5,1.5\n41,20240131,8,0.5\n2,20240201,6,4\n');
+  expect(proposeRoles(table)).toEqual([undefined, undefined, 'counts', 'predictor']);
+});
 
 test('bare numbers are read however they are separated', () => {
   const spellings = [

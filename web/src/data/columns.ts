@@ -11,9 +11,17 @@ export const knownOf = ({ values }: Column): Float64Array => values.filter((valu
 export const isSound = (column: Column): boolean => !column.odd && 2 * knownOf(column).length >= column.values.length;
 
 /** Whether it only numbers the rows. */
-export function isSerial(column: Column, fewest = 6): boolean {
+export function isSerial(column: Column): boolean {
   const known = knownOf(column);
-  return known.length >= fewest && known.every((value, row) => value === (known[0] ?? 0) + row);
+  return known.length >= 6 && known.every((value, row) => value === (known[0] ?? 0) + row);
+}
+
+const DATE = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
+
+/** Whether its numbers only name the rows: an index in any order, or dates such as 20240131. It is never proposed. */
+export function isLabel(column: Column): boolean {
+  const known = knownOf(column);
+  return column.index === true || (known.length > 1 && known.every((value) => DATE.test(String(value))));
 }
 
 /** Its first value that is not a whole number from 0 up, as a message. */
@@ -22,12 +30,11 @@ export function notCounts(column: Column): string | undefined {
   return odd === undefined ? undefined : `“${column.name}” holds ${formatNumber(odd)}, which is not a count`;
 }
 
-/** Gives `role` to every column of numbers, except pandas' row numbers. In a single row, a blank keeps its place. */
-export const allAs = ({ columns, used, header }: Table, role: string): Roles =>
-  columns.map((column, at) => {
-    const index = at === 0 && header > 0 && column.name === 'column 1' && isSerial(column, 2);
+/** Gives `role` to every column of numbers, except labels. In a single row, a blank keeps its place. */
+export const allAs = ({ columns, used }: Table, role: string): Roles =>
+  columns.map((column) => {
     const sound = used.length === 1 ? !column.odd : isSound(column);
-    return sound && !index ? role : undefined;
+    return sound && !isLabel(column) ? role : undefined;
   });
 
 /** Whole numbers stay whole, so that bytes are still codes. */

@@ -26,6 +26,8 @@ export interface Row {
 
 export interface Column {
   readonly name: string;
+  /** It comes before the header's first name, where pandas and R put the names of the rows. */
+  readonly index?: boolean;
   /** One for each row in use. NaN where a cell is empty or no number. */
   readonly values: Float64Array;
   /** A column of text has none. */
@@ -188,9 +190,11 @@ export function readTable(given: string, reading: Reading = {}) {
 
   const presumed = reading.format ?? usualFormat(rows, separator);
   const end = range(width).findLast((at) => Boolean(names[at]) || rows.some(({ cells }) => cells[at])) ?? 0;
+  const firstNamed = names.findIndex((name) => name && name !== 'Unnamed: 0');
   const columnsOf = (chosen: readonly Row[]): Column[] =>
     range(end + 1).map((at) => ({
       name: names[at]?.replace(/\s+/g, ' ') || `column ${at + 1}`,
+      index: at < firstNamed,
       ...readColumn(at, chosen, reading.formats?.[at], presumed),
     }));
   const all = columnsOf(data);

@@ -1,4 +1,4 @@
-import { isSerial, isSound, knownOf, notCounts, type Roles } from '../../data/columns';
+import { isLabel, isSerial, isSound, knownOf, notCounts, type Roles } from '../../data/columns';
 import { formatNumber } from '../../data/format';
 import type { Column } from '../../data/table';
 
@@ -22,7 +22,7 @@ export function problemOf(column: Column, role?: string): string | undefined {
 
 /** The counts are the first column that can be, for choice one that is no index and no yes or no. */
 export function proposeRoles({ columns }: { columns: readonly Column[] }): Roles {
-  const usable = columns.filter((column) => column.format && !problemOf(column, PREDICTOR));
+  const usable = columns.filter((column) => column.format && !isLabel(column) && !problemOf(column, PREDICTOR));
   const candidates = usable.filter((column) => column.unsure === true || !notCounts(column));
   const likeliest = candidates.find((column) => !isSerial(column) && column.values.some((value) => value > 1));
   const target = likeliest ?? candidates[0];
