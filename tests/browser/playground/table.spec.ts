@@ -105,6 +105,39 @@ test('a last row that is a sum is pointed out, and left out unless that may be c
   expect([rare.summary.number, rare.used.length]).toEqual([24, 23]);
 });
 
+test.describe('a last row under twelve others', () => {
+  // The sums are 80, 181.7 and 62,112, so the means are 6.666…, 15.141666… and 5,176.
+  const visits = [10, 7, 6, 10, 15, 3, 1, 11, 4, 6, 2, 5];
+  const temp = [14.9, 9.1, 11.5, 17.7, 24.8, 22.1, 21.9, 18.4, 10.9, 15.7, 9.2, 5.5];
+  const income = [7668, 3313, 4560, 6833, 4659, 8251, 8172, 6232, 4774, 2259, 1829, 3562];
+  const above = visits.map((count, at) => `${count};${temp[at]};${income[at]}`).join('\n');
+  const fates = {
+    '80;15.1;5176': ['sum or mean', 12],
+    '6.666666666666667;15.141666666666666;5176': ['mean', 12],
+    '6.67;15.14;5176': ['mean', 12],
+    '7;15;5176': ['mean', 12],
+    '6.67e+00;1.51e+01;5.18e+03': ['mean', 12],
+    '80;3.3;1000': ['sum', 13],
+    '2;3.3;5176': ['mean', 13],
+    '2;15.14;5176': ['mean', 13],
+    '7;15;1000': [undefined, 13],
+    '7;3.3;1000': [undefined, 13],
+  };
+  for (const [last, fate] of Object.entries(fates)) {
+    test(last, () => {
+      for (const mark of '.,') {
+        const { summary, used } = readTable(`visits;temp;income\n${above}\n${last}`.replaceAll('.', mark));
+        expect([summary?.kind, used.length]).toEqual(fate);
+      }
+    });
+  }
+});
+
+test('a row of usual values is no mean, even where it is the mean rounded', () => {
+  const table = readTable(`a,b,c,d,e\n${'0,0,0,0,1\n'.repeat(999)}400,400,400,400,1\n0,0,0,0,1\n`);
+  expect([table.summary, table.used.length]).toEqual([undefined, 1001]);
+});
+
 test('what cannot be read is refused, with its place', () => {
   expect(() => readTable('n,x\n1,2\n1,2,5\n3,4\n')).toThrow('Row 3 has 3 cells');
   expect(() => readTable('n,x\n1,"2\n3,4\n')).toThrow('Row 2: Quoted field unterminated');

@@ -1,6 +1,6 @@
 // Reads a table of text. Whatever is judged here is only a proposal: `Reading` overrules it.
 import Papa from 'papaparse';
-import { range } from './cells';
+import { clamp, range } from './cells';
 import { CUT_SHORT, parseNumber, quote } from './parse-numbers';
 
 /** By the decimal mark: 1,234.5 or 1.234,5. */
@@ -132,22 +132,50 @@ function readColumn(at: number, rows: readonly Row[], chosen?: NumberFormat, pre
 
 /** In one column alone, a sum of fewer numbers may well be chance. */
 const SURE_TERMS = 8;
+/** A match is weighed in digits: chance gives one of 2 digits to about one row in 100. */
+const DIGITS = { likely: 2, striking: 3, sure: 4 };
 
-/** The first of the last three rows in which most numbers are the sum of those above, or else their mean. */
-function summaryOf(rows: readonly Row[], columns: readonly Pick<Column, 'values' | 'format'>[]) {
-  for (let at = Math.max(3, rows.length - 3); at < rows.length; at++) {
-    const filled = columns.filter(({ format, values }) => format && !Number.isNaN(values[at]));
-    const kinds = filled.map(({ values }) => {
-      const [value = NaN, above] = [values[at], values.subarray(0, at).filter((cell) => !Number.isNaN(cell))];
-      const [sum, whole] = [above.reduce((total, cell) => total + cell, 0), above.every(Number.isInteger)];
-      if (Math.abs(value - sum) <= (whole ? 0 : 1e-3 * Math.abs(sum)) && !above.includes(value)) return 'sum';
-      return whole && !Number.isInteger(value) && Math.abs(value - sum / above.length) <= 0.05 ? 'mean' : undefined;
-    });
-    const [kind, agreeing] = [kinds.find(Boolean), count(kinds, Boolean)];
-    const sure = agreeing > 1 || (filled[kinds.findIndex(Boolean)]?.values.filter(Boolean).length ?? 0) > SURE_TERMS;
-    if (kind && 2 * agreeing >= kinds.length) return { at, kind, sure, number: rows[at]?.number ?? 0 };
+const total = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
+
+/** What the last digit of a cell is worth. */
+function unitOf(cell: string, format?: NumberFormat): number {
+  const decimals = (format === 'comma' ? /,(\d+)/ : /\.(\d+)/).exec(cell)?.[1]?.length ?? 0;
+  return 10 ** (Number(/e([+-]?\d+)/i.exec(cell)?.[1] ?? 0) - decimals);
+}
+
+/** Whether the number in row `at` is the sum of those above it, or their mean as far as it is printed. */
+function matchOf({ values, format }: Column, at: number, cell: string) {
+  const [value = NaN, above] = [values[at], values.subarray(0, at).filter((term) => !Number.isNaN(term))];
+  const [sum, whole, unit] = [total(above), above.every(Number.isInteger), unitOf(cell, format)];
+  const mean = sum / above.length;
+  if (!Number.isFinite(mean)) return undefined;
+  const byTerms = above.filter(Boolean).length >= SURE_TERMS ? DIGITS.sure : DIGITS.likely;
+  if (Math.abs(value - sum) <= (whole ? 0 : 1e-3 * Math.abs(sum)) && !above.includes(value)) {
+    return { kind: 'sum', digits: byTerms };
   }
-  return undefined;
+  if (Math.abs(value - mean) > unit / 2 + 1e-9 * Math.abs(mean)) return undefined;
+  if (whole && !Number.isInteger(value)) return { kind: 'mean', digits: byTerms };
+  // Real rows lie near the mean too: it says little if it is coarse for the column's spread, or a usual value.
+  const spread = Math.sqrt(total(above.map((term) => (term - mean) ** 2)) / above.length);
+  const chance = Math.max(unit / spread, above.filter((term) => term === value).length / above.length);
+  return { kind: 'mean', digits: clamp(-Math.log10(chance), 0, byTerms === DIGITS.sure ? Infinity : 1) };
+}
+
+/** Of the last three rows, the first that surely sums up those above it, or else the first that may. */
+function summaryOf(rows: readonly Row[], columns: readonly Column[]) {
+  const digitsOf = (matches: { digits: number }[]): number => matches.reduce((sum, { digits }) => sum + digits, 0);
+  const found = rows.slice(Math.max(3, rows.length - 3)).flatMap((row) => {
+    const at = rows.lastIndexOf(row);
+    const filled = columns.filter(({ format, index, values }) => format && !index && !Number.isNaN(values[at]));
+    const matches = filled.flatMap((column) => matchOf(column, at, row.cells[columns.indexOf(column)] ?? '') ?? []);
+    const most = 2 * matches.length >= filled.length;
+    // A real row can be the mean in some columns, as the centre of a designed experiment is.
+    const proof = matches.length === filled.length ? matches : matches.filter(({ kind }) => kind === 'sum');
+    const shown = most ? digitsOf(matches) >= DIGITS.likely : matches.some(({ digits }) => digits >= DIGITS.striking);
+    const kind = [...new Set(matches.filter(({ digits }) => digits > 0).map((match) => match.kind))].join(' or ');
+    return shown ? [{ at, kind, sure: most && digitsOf(proof) >= DIGITS.sure, number: row.number }] : [];
+  });
+  return found.find(({ sure }) => sure) ?? found[0];
 }
 
 /** The rows that are not blank. Printed with spaces, a pandas table has nothing at all over its row numbers. */

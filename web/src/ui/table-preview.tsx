@@ -65,7 +65,9 @@ function notesOf({ columns, rows, used, summary }: Table, roles: Roles, inUse: R
   });
   const fate = skipped.includes(summary?.number ?? 0) ? 'Tick it to use it.' : 'Untick it to leave it out.';
   return [
-    ...(summary ? [`Row ${summary.number} is the ${summary.kind} of the rows above it. ${fate}`] : []),
+    ...(summary
+      ? [`Row ${summary.number} ${summary.sure ? 'is' : 'may be'} the ${summary.kind} of the rows above it. ${fate}`]
+      : []),
     ...(skipped.length > 0
       ? [`Rows left out: ${skipped.slice(0, 10).join(', ')}${skipped.length > 10 ? ', …' : '.'}`]
       : []),
