@@ -41,6 +41,13 @@ const SAME_TABLE = {
   'an index that pandas read back': 'Unnamed: 0,n,x\n39,0,1.5\n41,3,1234.25\n7,2,-4\n',
   'an index between bars': '| | n | x |\n|---|---|---|\n| 39 | 0 | 1.5 |\n| 41 | 3 | 1234.25 |\n| 7 | 2 | -4 |\n',
   'dates as numbers': 'day,n,x\n20240130,0,1.5\n20240131,3,1234.25\n20240201,2,-4\n',
+  'R’s row names and tabs': '"n"\t"x"\n"1"\t0\t1.5\n"2"\t3\t1234.25\n"3"\t2\t-4\n',
+  'R’s row names and commas': '"n","x"\n"17",0,1.5\n"4",3,1234.25\n"9",2,-4\n',
+  'R’s row names in words': 'n;x\nOslo;0;1,5\nRome;3;1234,25\nBern;2;-4\n',
+  'a comma after each row': 'n,x\n0,1.5,\n3,1234.25,\n2,-4,\n',
+  'NumPy’s header': '# n x\n0.0e+00 1.5e+00\n3.0e+00 1.23425e+03\n2.0e+00 -4.0e+00\n',
+  'a column named #': '# n x\na 0 1.5\nb 3 1234.25\nc 2 -4\n',
+  'Markdown’s short rule': '| n | x |\n|:-:|--:|\n| 0 | 1.5 |\n| 3 | 1234.25 |\n| 2 | -4 |\n',
   'pandas’ printing': '   n        x\n0  0     1.50\n1  3  1234.25\n2  2    -4.00\n',
   'Markdown’s bars': '| n | x |\n|---|---|\n| 0 | 1.5 |\n| 3 | 1234.25 |\n| 2 | -4 |\n',
 };
@@ -79,6 +86,11 @@ test('missing values, booleans, text, and names that are absent or numbers', () 
   expect(readTable(text).columns[2].odd).toBe('row 2 holds “Oslo”, which is not a number');
   expect(read('1,2,3\n4,5,6\n')).toEqual({ 'column 1': [1, 4], 'column 2': [2, 5], 'column 3': [3, 6] });
   expect(read('n,2024\n1,2\n3,4\n')).toEqual({ n: [1, 3], 2024: [2, 4] });
+});
+
+test('one cell over two columns is R’s name only if the rows are numbered', () => {
+  expect(read('"n"\n"1"\t5\n"2"\t3\n')).toEqual({ n: [5, 3] });
+  expect(numbersIn('Visits\n7\t5\n2\t3\n').flat()).toEqual([7, 2, 5, 3]);
 });
 
 test('a blank cell keeps its place, wherever it is', () => {

@@ -178,14 +178,31 @@ function summaryOf(rows: readonly Row[], columns: readonly Column[]) {
   return found.find(({ sure }) => sure) ?? found[0];
 }
 
-/** The rows that are not blank. Printed with spaces, a pandas table has nothing at all over its row numbers. */
+/** Whether the header has no cell at all over the rows' names, as pandas prints a table and R writes one. */
+function lacksCorner([first, ...rest]: readonly Row[], separator: Separator): boolean {
+  const isLonger = (row?: Row): boolean => row?.cells.length === (first?.cells.length ?? 0) + 1;
+  if (!first || !isLonger(rest[0]) || first.cells[0] === '#') return false;
+  if (separator === 'space') return !hasNumbers(first) || rest[0]?.cells[0] === '0';
+  // Otherwise it may be a title, or the rows may end with a separator. R's names for rows never repeat.
+  const labels = rest.map(({ cells }) => cells[0]);
+  const named =
+    first.cells.length > 1 ? new Set(labels).size === rest.length : labels.every((label, at) => label === `${at + 1}`);
+  const isData = (row: Row): boolean => isLonger(row) && row.cells.some((cell) => !isText(cell));
+  return named && first.cells.some(isText) && rest.every(isData) && rest.some(({ cells }) => cells.at(-1));
+}
+
+/** The rows that are not blank or a rule, with the names over their columns. */
 function filledRows(lines: readonly Row[], separator: Separator): Row[] {
-  const filled = lines.filter(({ cells }) => cells.some((cell) => cell && !RULE.test(cell)));
-  const [first, second] = filled;
+  const width = lines.find((row) => row.cells[0] !== '#' && hasNumbers(row))?.cells.length ?? 0;
+  const filled = lines
+    .filter(({ cells }) => cells.some((cell) => cell && !RULE.test(cell)))
+    // Markdown's rule may be as short as “|:-:|-|”.
+    .filter(({ cells }, at) => !(separator === 'bar' && at === 1 && /^[-:]+$/.test(cells.join(''))))
+    // NumPy's savetxt puts “# ” before the names.
+    .map((row) => (row.cells[0] === '#' && row.cells.length > width ? { ...row, cells: row.cells.slice(1) } : row));
+  const [first] = filled;
   if (!first || !filled.some(hasNumbers)) throw new Error('There are no numbers in the text.');
-  const shorter = separator === 'space' && first.cells.length + 1 === second?.cells.length;
-  const cornerless = shorter && (!hasNumbers(first) || second.cells[0] === '0');
-  return cornerless ? filled.with(0, { ...first, cells: ['', ...first.cells] }) : filled;
+  return lacksCorner(filled, separator) ? filled.with(0, { ...first, cells: ['', ...first.cells] }) : filled;
 }
 
 /** Where commas or spaces lie between the columns, decimals have a point, unless the table shows otherwise. */
