@@ -48,6 +48,9 @@ const SAME_TABLE = {
   'NumPy’s header': '# n x\n0.0e+00 1.5e+00\n3.0e+00 1.23425e+03\n2.0e+00 -4.0e+00\n',
   'a column named #': '# n x\na 0 1.5\nb 3 1234.25\nc 2 -4\n',
   'Markdown’s short rule': '| n | x |\n|:-:|--:|\n| 0 | 1.5 |\n| 3 | 1234.25 |\n| 2 | -4 |\n',
+  'a stray quote between tabs': 'who\tn\tx\n"Big" shop\t0\t1.5\nb\t3\t1234.25\nc\t2\t-4\n',
+  'an open quote between tabs': 'who\tn\tx\na\t0\t1.5\n"b\t3\t1234.25\nc\t2\t-4\n',
+  'inches between tabs': 'size\tn\tx\n5"\t0\t1.5\nb\t3\t1234.25\n7"\t2\t-4\n',
   'pandas’ printing': '   n        x\n0  0     1.50\n1  3  1234.25\n2  2    -4.00\n',
   'Markdown’s bars': '| n | x |\n|---|---|\n| 0 | 1.5 |\n| 3 | 1234.25 |\n| 2 | -4 |\n',
 };

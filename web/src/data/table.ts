@@ -74,14 +74,18 @@ const hasNumbers = ({ cells }: Row): boolean => cells.some(isNumber);
 
 function split(text: string, separator: Separator) {
   const lines = separator === 'space' ? text.replace(/^[ \t]+|[ \t]+$/gm, '').replace(/[ \t]+/g, ' ') : text;
-  const { data, errors } = Papa.parse<string[]>(lines, { delimiter: SEPARATORS[separator] });
+  const delimiter = SEPARATORS[separator];
+  const quoted = Papa.parse<string[]>(lines, { delimiter });
+  // Text between tabs or bars is often not quoted, so a stray quote there is only a character. Fast mode ignores quotes.
+  const stray = quoted.errors.length > 0 && ['tab', 'bar'].includes(separator);
+  const { data, errors } = stray ? Papa.parse<string[]>(lines, { delimiter, fastMode: true }) : quoted;
   const tidy = (cell: string): string => cell.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC')).trim();
   return { error: errors[0], rows: data.map((cells, at): Row => ({ number: at + 1, cells: cells.map(tidy) })) };
 }
 
 /** The first that splits a number off most rows. Commas come late, as with the others numbers may hold them. */
 function separatorOf(top: string): Separator {
-  const unquoted = top.replace(/"[^"]*"/g, (quoted) => quoted.replace(/[\t;|]/g, '/'));
+  const unquoted = top.replace(/"[^"\n]*"/g, (quoted) => quoted.replace(/[\t;|]/g, '/'));
   const splits = (separator: Separator): boolean => {
     const rows = split(unquoted, separator).rows.filter(({ cells }) => NUMERIC.test(cells.join()));
     return 2 * count(rows, (row) => row.cells.length > 1 && hasNumbers(row)) >= rows.length;
