@@ -164,6 +164,21 @@ test('a preset keeps the visitor’s table and counts, and can be undone where i
   await expect.poll(() => valuesOf(page, 'target')).toEqual([9, 8, 7, 6, 5]);
 });
 
+test('Undo brings the visitor’s numbers back after several presets', async ({ page }) => {
+  await open(page, 'poisson-loss');
+  await paste(page, 'count,rate\n4,3.5\n0,0.5\n9,7.5', 'both');
+  await expect.poll(() => valuesOf(page, 'target')).toEqual([4, 0, 9]);
+  for (const preset of ['Negative loss', 'Doctor visits', 'A rate of zero']) await press(page, preset);
+  await typeInto(cells(page, 'target').getByRole('textbox'), 6);
+  for (const preset of ['Infinite loss', 'Negative loss']) await press(page, preset);
+  await press(page, 'Undo');
+  await expect.poll(() => valuesOf(page, 'target')).toEqual([6]);
+  await press(page, 'Undo');
+  await expect.poll(() => valuesOf(page, 'target')).toEqual([4, 0, 9]);
+  expect(await valuesOf(page, 'input')).toEqual([3.5, 0.5, 7.5]);
+  await expect(notice(page)).toHaveCount(0);
+});
+
 test('Back finds the speed results, and the place in the manual', async ({ page }) => {
   await open(page, 'speed');
   await press(page, 'Run the benchmark');

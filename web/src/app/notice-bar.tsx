@@ -15,8 +15,8 @@ export function NoticeBar() {
   const inVain = shown?.kind === 'info' && callRefused.value;
   useLayoutEffect(uncoverFocus, [shown, callRefused.value, job === null]);
   const undo = (): void => {
-    shown?.undo?.();
     dismissNotice();
+    shown?.undo?.();
   };
   return (
     <div class="notices" role="status">

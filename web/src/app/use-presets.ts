@@ -2,7 +2,7 @@ import { useRef } from 'preact/hooks';
 import { OWN, SOURCE_KINDS } from '../data/sources';
 import { encodeValue, type Settings } from '../state/fields';
 import { presetState, type LinkFormat, type Preset } from '../state/link';
-import { dismissNotice, notice, notify } from '../state/notices';
+import { notice, notify } from '../state/notices';
 import type { PageStore } from '../state/use-page-state';
 
 /** Gives the function that starts from a preset. The visitor's own files stay in use, unless `whole` asks for its own data. */
@@ -30,7 +30,12 @@ export function usePresets<S extends Settings>(format: LinkFormat<S>, store: Pag
         (side) => encodeValue(side[name] ?? null) !== encodeValue(example[name] ?? null),
       );
     if (format.fields.some(({ name, type }) => type === 'tensor' && isEdited(name))) {
-      notify('The example has its own numbers, in place of yours.', 'info', () => store.update(before));
-    } else if (notice.value?.undo) dismissNotice();
+      // An Undo stays on offer through further presets, and comes back after a later one is taken.
+      const earlier = notice.value?.undo ? notice.value : null;
+      notify('The example has its own numbers, in place of yours.', 'info', () => {
+        store.update(before);
+        notice.value = earlier;
+      });
+    }
   };
 }
