@@ -163,6 +163,20 @@ test.describe('the Poisson loss', () => {
     expect(await valuesOf(page, 'input')).toEqual([5.5, 8.5, 6.5, 4.5]);
   });
 
+  test('two lines are two lists, of which the counts are the whole numbers or else the first', async ({ page }) => {
+    const cases: [string, number[], number[]][] = [
+      ['1 0 3 2 5\n1.5 0.5 2.5 2.25 4', [1, 0, 3, 2, 5], [1.5, 0.5, 2.5, 2.25, 4]],
+      ['0.5\t2\t3.5\n1\t2\t4', [1, 2, 4], [0.5, 2, 3.5]],
+      ['7 8 9\n6 6 6', [7, 8, 9], [6, 6, 6]],
+      ['[[3, 0, 1], [2.5, 0.5, 1]]', [3, 0, 1], [2.5, 0.5, 1]],
+    ];
+    for (const [text, target, input] of cases) {
+      await paste(page, text, 'both');
+      await expect.poll(() => valuesOf(page, 'target')).toEqual(target);
+      expect(await valuesOf(page, 'input')).toEqual(input);
+    }
+  });
+
   test('a blank cell keeps its row', async ({ page }) => {
     await paste(page, '[1, 1, 1, 1]');
     await paste(page, '3\n\n5\n8', 'target');

@@ -35,16 +35,22 @@ function propose(table: Table, only: Operand | undefined): Roles {
   });
 }
 
-/** An array of [N, 2] of which just one column is whole numbers holds both. */
-function splitPairs(array: Tensor): [Operand, Tensor][] | undefined {
-  if (array.shape.length !== 2 || array.shape[1] !== 2) return undefined;
-  const columns = range(2).map((column) => reshape(narrow(array, 1, column, 1), [-1]));
-  const whole = columns.map((column) => column.to('float64').data.every((value) => !(value % 1)));
-  return whole[0] === whole[1] ? undefined : columns.map((column, at) => [whole[at] ? 'target' : 'input', column]);
+/** An array of [N, 2] or [2, N] holds both if just one list is whole numbers. Two `lines` of text do anyway, counts first. */
+function splitPairs(array: Tensor, lines = false): [Operand, Tensor][] | undefined {
+  const axis = array.shape.lastIndexOf(2);
+  if (array.shape.length !== 2 || axis < 0 || array.shape[1] === 1) return undefined;
+  const lists = range(2).map((at) => reshape(narrow(array, axis, at, 1), [-1]));
+  const whole = lists.map((list) => list.to('float64').data.every((value) => !(value % 1)));
+  if (whole[0] === whole[1] && !lines) return undefined;
+  return lists.map((list, at) => [at === Math.max(0, whole.indexOf(true)) ? 'target' : 'input', list]);
 }
 
 function operandsOf(imported: Imported, only: Operand | undefined): [Operand, Tensor][] {
   if ('array' in imported) return (!only && splitPairs(imported.array)) || [[only ?? 'target', imported.array]];
+  const { columns, roles } = imported;
+  const twoLines = !only && columns[0]?.values.length === 2 && !roles.includes(ROLES.input);
+  const pair = twoLines && roles.filter(Boolean).length > 2 && splitPairs(arrayOf(imported, ROLES.target), true);
+  if (pair) return pair;
   return (['target', 'input'] as const)
     .filter((operand) => imported.roles.includes(ROLES[operand]))
     .map((operand) => {
