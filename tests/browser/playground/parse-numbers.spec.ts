@@ -1,4 +1,5 @@
 import { expect, test } from '@playwright/test';
+import { formatCell } from '../../../web/src/data/format';
 import { parseList } from '../../../web/src/data/parse-numbers';
 
 test('the same array is read from every way of printing it', () => {
@@ -41,4 +42,9 @@ test('nothing is guessed: each fault is named', () => {
   };
   for (const [text, message] of Object.entries(faults))
     expect(() => parseList(text), text.slice(0, 40)).toThrow(message);
+});
+
+test('a cell shows no false digit', () => {
+  const values = [12345.678, -12345.678, 12345, 1234.5678, 123456.7];
+  expect(values.map(formatCell)).toEqual(['12346', '−12346', '12345', '1235', '1.2e5']);
 });

@@ -7,8 +7,10 @@ export function formatNumber(value: number, digits = 6): string {
   const rounded = Number(value.toPrecision(digits));
   const size = Math.abs(rounded);
   let text = String(rounded);
-  if (size >= 1e4 && size < 10 ** Math.max(digits, 5)) text = Number.isInteger(value) ? String(value) : text;
-  else if (size !== 0 && (size < 1e-3 || size >= 1e4)) text = rounded.toExponential().replace('e+', 'e');
+  if (size >= 1e4 && size < 10 ** Math.max(digits, 5)) {
+    // Written out, it shows five digits, so none of them may be a zero from rounding.
+    if (digits < 5) text = value.toFixed(0);
+  } else if (size !== 0 && (size < 1e-3 || size >= 1e4)) text = rounded.toExponential().replace('e+', 'e');
   return text.replaceAll('-', MINUS);
 }
 
