@@ -138,7 +138,7 @@ test('a bad file is named with its fault, and the work stays', async ({ page }) 
     ['cut.webp', (await encoded(page, 'image/webp')).subarray(0, 40), 'WebP is damaged or cut short'],
     ['complex.npy', fromNumpy('complex64'), 'complex64'],
     ['cut.npy', fromNumpy('<f4').subarray(0, 140), 'cut short'],
-    ['arrays.npz', 'PK\x03\x04', 'zip archive'],
+    ['arrays.npz', 'PK\x03\x04', 'Save it with np.save'],
     ['nothing.npy', fromNumpy('empty'), 'no numbers'],
     ['long.npy', fromNumpy('1-d'), '[24] is not a picture'],
     ['wide.npy', writeNpy(tensor(new Uint8Array(1500 * 1500), [1500, 1500])), 'too large'],

@@ -232,3 +232,20 @@ test('a gradOutput of the wrong shape is refused, not reshaped', async ({ page }
   await expect(card(page, 'Gradients').getByRole('status')).toHaveCount(0);
   expect(await valuesOf(page, 'gradOutput')).toEqual([1, 2, 3, 4, 5, 6]);
 });
+
+test('an array too large for the grid is sent to “Open a file…”, and the Gradient tab says it is not used', async ({
+  page,
+}) => {
+  const large = JSON.stringify(Array(20).fill(Array(30).fill(0.5)));
+  const note = page.getByText('These gradients are of the small input');
+  await open(page, 'adaptive-max-pool', 'view=gradient');
+  await expect(note).toHaveCount(0);
+  await choose(page, 'Numbers');
+  await paste(page, large);
+  await expect(dialog(page).getByRole('alert')).toContainText('save it as .npy and choose “Open a file…”');
+  await press(page, 'Cancel');
+  await pick(page, 'large.txt', large);
+  await accept(page);
+  await choose(page, 'Gradient');
+  await expect(note).toContainText('not of “large.txt”');
+});

@@ -4,6 +4,7 @@ import { torchSnippets, type Snippets } from '../code/torch-call';
 import { coordinatesOf, generate, range, resize, toTensor, valueAt, withRank, type Cells } from '../data/cells';
 import { scaleOf } from '../data/colours';
 import { formatFactor, formatShape } from '../data/format';
+import { OWN, ownSources, SOURCE_KINDS } from '../data/sources';
 import { cellsField, type Field, type Settings } from '../state/fields';
 import { CellsEditor } from '../ui/cells-editor';
 import { ComparisonCard } from '../ui/comparison';
@@ -121,6 +122,9 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
     const planesOf = (key: string) => operator.planeNames?.[key] && { planeName: operator.planeNames[key] };
     const [ofA, ofB] = [sides?.a, sides?.b].map((side) => side && laidOut(side.operator, side.own)[name]);
 
+    const ownKind = SOURCE_KINDS.findLast((kind) => edited[kind] === OWN);
+    const file = ownKind && ownSources.value[ownKind];
+
     // A and B share a gradOutput for as long as their outputs have one shape.
     const both = sides?.a.incoming.shape.join() === sides?.b.incoming.shape.join() ? 'both' : undefined;
     const setIncoming = (cells: Cells | null): void =>
@@ -134,6 +138,7 @@ export function gradientView<S extends Settings>(hint: string, forward: (setting
           side="switch"
           hint={`${hint} Point at a gradient’s cell, or click to hold it. L is the loss that comes after.`}
         >
+          {file && <p class="warning">These gradients are of the small input under Numbers, not of “{file.name}”.</p>}
           <div class="figures gradients">
             <CellsEditor
               name="gradOutput"

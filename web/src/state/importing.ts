@@ -1,7 +1,7 @@
 // The one way in for a visitor's numbers, whether they are pasted, dropped or picked.
 import { signal } from '@preact/signals';
 import { readNpy, type Tensor } from 'kernlet';
-import { countOf, toCells, type Cells } from '../data/cells';
+import { countOf, MAX_SIDE, toCells, type Cells } from '../data/cells';
 import { allAs, joinColumns, numbersOf, type Roles } from '../data/columns';
 import { checkSize, checkTextSize, isArray, isModel, isText, readText } from '../data/files';
 import { formatShape, messageOf } from '../data/format';
@@ -52,14 +52,19 @@ export function cellsOf(array: Tensor): Cells {
   return cells;
 }
 
-/** For a grid of numbers. `accept` throws to refuse them. */
-export const gridImporter = (name: string, accept: (cells: Cells) => void): Importer => ({
+/** For a grid of numbers. `accept` throws to refuse them. `ifLarge` says where an array that is too large can go. */
+export const gridImporter = (name: string, accept: (cells: Cells) => void, ifLarge?: string): Importer => ({
   name,
   roles: [name],
   take(imported) {
-    const cells = cellsOf(arrayOf(imported, name));
-    accept(cells);
-    return `Read ${formatShape(cells.shape)} as ${name}.`;
+    const array = arrayOf(imported, name);
+    try {
+      accept(cellsOf(array));
+    } catch (error) {
+      const large = array.shape.length > 1 && array.shape.some((size) => size > MAX_SIDE);
+      throw ifLarge && large ? new Error(`${messageOf(error)} ${ifLarge}`) : error;
+    }
+    return `Read ${formatShape(array.shape)} as ${name}.`;
   },
 });
 
@@ -101,6 +106,8 @@ export function openFile(importer: Importer, file: File): void {
   void report(name, async () => {
     if (file.size === 0) throw new Error('The file is empty.');
     if (isModel(file)) throw new Error('Models open on the page “Your model”.');
+    if (/\.npz$/i.test(name))
+      throw new Error('This page takes one array. Save it with np.save, and open the .npy file.');
     checkSize(file.size);
     if (isArray(file)) return importer.take({ name, file, array: readNpy(await file.arrayBuffer()) });
     if (importer.takeImage && !isText(file)) return importer.takeImage(file);

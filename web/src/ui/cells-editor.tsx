@@ -13,6 +13,8 @@ import { useStale } from './refusal';
 /** Takes new numbers, or throws to refuse them. */
 type Accept = (cells: Cells) => void;
 
+const AS_A_PICTURE = 'To see it as a picture, save it as .npy and choose “Open a file…” on the page.';
+
 interface CellsEditorProps extends Omit<NumberGridProps, 'values' | 'onEdit'> {
   values: Cells;
   /** The shape that the operator gets, if not that of `values`. */
@@ -40,7 +42,8 @@ export function CellsEditor({
   children,
   ...grid
 }: CellsEditorProps) {
-  const importer = typeof onPaste === 'function' ? gridImporter(grid.name, onPaste) : onPaste;
+  const importer =
+    typeof onPaste === 'function' ? gridImporter(grid.name, onPaste, main ? AS_A_PICTURE : undefined) : onPaste;
   // The marks belong to the last result, which these numbers did not give.
   const unmarked = useStale() && { decorate: () => ({}), overlay: null };
   // What a smaller size cuts off comes back with a larger one.
