@@ -2,6 +2,7 @@ import type { Locator, Page } from '@playwright/test';
 import {
   cells,
   expect,
+  field,
   forEachPreset,
   LAPTOP,
   open,
@@ -54,6 +55,16 @@ test.describe('on a phone', () => {
     await type(page, 'outputSize height', 'many');
     await expect(page.locator('input[aria-invalid]')).toHaveCount(3);
     expect(await clipped(page)).toEqual([]);
+  });
+
+  test('a refusal at the bottom of the drawer comes into view', async ({ page }) => {
+    await open(page, 'conv-transpose');
+    await page.getByRole('button', { name: 'Options' }).click();
+    for (const refused of ['abc', '1, 2, 3']) {
+      await page.getByRole('textbox', { name: 'bias' }).evaluate((input) => input.scrollIntoView({ block: 'end' }));
+      await type(page, 'bias', refused);
+      await expect(field(page, 'bias').getByRole('alert')).toBeInViewport({ ratio: 0.95 });
+    }
   });
 
   test('a swipe over the result scrolls, and brushes only when asked to', async ({ page }) => {

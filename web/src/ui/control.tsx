@@ -1,4 +1,4 @@
-import { useId } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { fitTo, MAX_SIDE, type Cells } from '../data/cells';
 import { messageOf } from '../data/format';
 import { parseList, parseNested } from '../data/parse-numbers';
@@ -180,8 +180,14 @@ export function Control(props: ControlProps) {
   const describedBy = useId();
   const [problem, setProblem] = useProblem();
   const label = field.label ?? field.name;
+  const message = problem ?? error;
+  const box = useRef<HTMLDivElement>(null);
+  // At the bottom of the panel, the message about what was just typed would lie out of sight.
+  useLayoutEffect(() => {
+    if (message && box.current?.querySelector('[type="text"]:focus')) box.current.scrollIntoView({ block: 'nearest' });
+  }, [message]);
   return (
-    <div class="control" data-field={field.name} data-type={field.step === undefined ? field.type : 'slider'}>
+    <div ref={box} class="control" data-field={field.name} data-type={field.step === undefined ? field.type : 'slider'}>
       <span class="control-name">{label}</span>
       <Editor
         {...props}
@@ -194,7 +200,7 @@ export function Control(props: ControlProps) {
       <p class="hint" id={describedBy}>
         {field.help}
       </p>
-      <ErrorText text={problem ?? error} />
+      <ErrorText text={message} />
     </div>
   );
 }
