@@ -118,6 +118,8 @@ test('a last row that is a sum is pointed out, and left out unless that may be c
   expect([long.summary.number, long.used.length]).toEqual([10, 8]);
   const rare = readTable(`n,x\n1,0.5\n1,0.7\n${'0,0.25\n'.repeat(20)}2,0.1\n`);
   expect([rare.summary.number, rare.used.length]).toEqual([24, 23]);
+  const short = readTable('a,b,c\n1,2,7\n2,1,3\n1,2,9\n4,5,1\n');
+  expect([short.summary.number, short.used.length]).toEqual([5, 4]);
 });
 
 test.describe('a last row under twelve others', () => {

@@ -173,8 +173,9 @@ function summaryOf(rows: readonly Row[], columns: readonly Column[]) {
     const filled = columns.filter(({ format, index, values }) => format && !index && !Number.isNaN(values[at]));
     const matches = filled.flatMap((column) => matchOf(column, at, row.cells[columns.indexOf(column)] ?? '') ?? []);
     const most = 2 * matches.length >= filled.length;
-    // A real row can be the mean in some columns, as the centre of a designed experiment is.
-    const proof = matches.length === filled.length ? matches : matches.filter(({ kind }) => kind === 'sum');
+    // In some of its columns, a real row can be a short sum, or the mean, as the centre of a designed experiment is.
+    const longSums = matches.filter(({ kind, digits }) => kind === 'sum' && digits === DIGITS.sure);
+    const proof = matches.length === filled.length ? matches : longSums;
     const shown = most ? digitsOf(matches) >= DIGITS.likely : matches.some(({ digits }) => digits >= DIGITS.striking);
     const kind = [...new Set(matches.filter(({ digits }) => digits > 0).map((match) => match.kind))].join(' or ');
     return shown ? [{ at, kind, sure: most && digitsOf(proof) >= DIGITS.sure, number: row.number }] : [];
