@@ -26,12 +26,17 @@
 #endif
 
 #ifdef KERNLET_TARGET_NEON
-// xsimd divides floats on NEON by refining an estimate of the reciprocal, which gives 0.99999994 for x / x.
+// On NEON, xsimd divides and takes roots by refining estimates: x / x gives 0.99999994, and the root of infinity NaN.
 template <>
 inline xsimd::batch<float, xsimd::neon64> xsimd::kernel::div<xsimd::neon64>(const batch<float, neon64>& a,
                                                                             const batch<float, neon64>& b,
                                                                             requires_arch<neon>) noexcept {
   return vdivq_f32(a, b);
+}
+template <>
+inline xsimd::batch<float, xsimd::neon64> xsimd::kernel::sqrt<xsimd::neon64>(const batch<float, neon64>& x,
+                                                                             requires_arch<neon>) noexcept {
+  return vsqrtq_f32(x);
 }
 #endif
 
