@@ -200,7 +200,8 @@ void perspective_row(const PerspectiveRow& job) {
   const Floats columns = xsimd::to_float(lane_numbers()) + static_cast<float>(row.first);
   for_each_vector(row.count, [&](ptrdiff_t i) {
     const Floats column = columns + static_cast<float>(i);
-    const auto part = [&](int k) { return multiply_add(column, Floats(row.slopes[k]), Floats(row.starts[k])); };
+    // Not fused, so that all builds agree near the horizon, where the divisor is little more than its rounding.
+    const auto part = [&](int k) { return column * row.slopes[k] + row.starts[k]; };
     const Floats x = part(0) / part(2);
     const Floats y = part(1) / part(2);
     store(row.points + 2 * i, xsimd::zip_lo(x, y));
