@@ -56,4 +56,8 @@ else()
   set_target_properties(kernlet_tests PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,kernlet,kernlet::kernlet")
 endif()
 
-add_test(NAME core COMMAND kernlet_tests --gtest_brief=1)
+# In shards, which CTest runs side by side: under a sanitizer or QEMU the tests take minutes.
+foreach(shard RANGE 3)
+  add_test(NAME core_${shard} COMMAND kernlet_tests --gtest_brief=1)
+  set_tests_properties(core_${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
+endforeach()
