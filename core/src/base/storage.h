@@ -3,10 +3,10 @@
 #include <kernlet/tensor.h>
 
 #include <atomic>
+#include <mutex>
 #include <vector>
 
 #include "base/buffer.h"
-#include "base/mutex.h"
 
 namespace kernlet {
 
@@ -80,7 +80,7 @@ class Storage {
   bool may_shed_ = false;
   std::atomic<std::uint32_t> changes_ = 0;
   /// Any number of threads may call one module.
-  mutable Mutex mutex_;
+  mutable std::mutex mutex_;
   std::shared_ptr<const Packed> packed_;
   std::vector<std::weak_ptr<std::atomic<bool>>> watchers_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/mutex.h"
+#include <mutex>
+
 #include "graph/layout.h"
 #include "graph/recording.h"
 
@@ -39,7 +40,7 @@ class Plans {
   Recording::Flag is_stale_ = std::make_shared<std::atomic<bool>>(false);
   std::uint64_t runs_ = 0;
   Tensor arena_;
-  Mutex mutex_;
+  std::mutex mutex_;
 };
 
 }  // namespace kernlet::graph

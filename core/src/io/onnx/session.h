@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/mutex.h"
 #include "graph/inspect.h"
 #include "graph/plans.h"
 #include "io/onnx/importer.h"
@@ -41,7 +40,7 @@ class Session {
   /// Those whose values decide shapes or options, as a Reshape's second input does. With any, there can be no plan.
   std::set<std::string_view> shape_inputs_;
   graph::Plans plans_;
-  Mutex mutex_;
+  std::mutex mutex_;
 };
 
 std::shared_ptr<Session> new_session(Bytes bytes, const ExternalData& external_data);

@@ -1,8 +1,8 @@
 #include "ops/conv/kernels/winograd.h"
 
+#include <mutex>
 #include <utility>
 
-#include "base/mutex.h"
 #include "base/parallel.h"
 #include "ops/conv/input_reader.h"
 #include "ops/conv/panels.h"
@@ -168,7 +168,7 @@ bool try_winograd(const Convolution& conv, const Operands& operands) {
   const std::int64_t panels = ceil_div(conv.out_channels, blocks.nr);
   const double cost = static_cast<double>(kComponents * blocks.tiles() * blocks.nr * conv.in_channels) / 32;
   std::atomic<bool> finite = true;
-  Mutex mutex;
+  std::mutex mutex;
   Kernels::Peaks all;
   parallel_workers(conv.batch * conv.groups * blocks.down * blocks.across * panels, cost, [&](Ranges& ranges) {
     Worker worker(conv, operands, blocks);
