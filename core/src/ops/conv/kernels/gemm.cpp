@@ -92,15 +92,17 @@ template <int Rows, int Panels>
 template <int Rows>
 void multiply_panel(const ConvProduct& job, const MRPanel& panel, const float* weights, const std::int32_t* positions,
                     ptrdiff_t count) {
-  // Where an NR panel is two vectors, four rows would use only eight accumulators; two rows at a time use twelve.
-  constexpr int kRowsAtOnce = Rows == 4 && kNRVectors == 2 && kFusesMultiplyAdd ? 2 : Rows;
+  // Where an NR panel is two vectors, four rows would use only eight accumulators, and three would need a sixteenth
+  // register, which V8 keeps for itself. Two rows at a time use twelve accumulators and fit.
+  constexpr int kRowsAtOnce = Rows > 2 && kNRVectors == 2 && kFusesMultiplyAdd ? 2 : Rows;
   constexpr int kMost = kAccumulators / kNRVectors / kRowsAtOnce;
   constexpr int kPanels = Rows == 1 ? 6 / kNRVectors : kMost < 3 ? kMost : 3;
   ptrdiff_t done = 0;
   // Four panels go as two and two, since one alone has too few accumulators to hide their latency.
   if (kPanels != 3 || kNRVectors > 1 || count != 4) {
-    for (int first = 0; first < Rows; first += kRowsAtOnce)
+    for (int first = 0; first + kRowsAtOnce <= Rows; first += kRowsAtOnce)
       done = multiply_rows<kRowsAtOnce, kPanels>(job, panel, weights, first, positions, count);
+    if constexpr (Rows % kRowsAtOnce != 0) multiply_rows<1, kPanels>(job, panel, weights, Rows - 1, positions, count);
   }
   if constexpr (kPanels > 2 && 2 * Rows * kNRVectors <= kAccumulators) {
     if (count - done >= 2) done += multiply_rows<Rows, 2>(job, panel, weights, 0, positions + done, count - done);
