@@ -46,6 +46,7 @@ function(kernlet_add_binary name kernels families)
     # No eval, so that a strict content security policy allows it.
     -sDYNAMIC_EXECUTION=0
     -sFILESYSTEM=0
+    -sTEXTDECODER=2
     # Not emmalloc: it fragments, and overwrites live blocks when it runs out of memory above 2 GiB.
     -sMALLOC=dlmalloc
     -sALLOW_MEMORY_GROWTH
