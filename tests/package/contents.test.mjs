@@ -26,7 +26,7 @@ function download(t, dist) {
   return bytes;
 }
 
-test('the whole library on one thread stays within the 345 kB gzipped that the manual promises', (t) => {
+test('the whole library on one thread stays within 345 kB gzipped', (t) => {
   assert.ok(download(t, path.join(installed, 'dist')) <= MAX_DOWNLOAD_BYTES);
 });
 
