@@ -106,8 +106,10 @@ TEST(ScratchMemory, LongSums) {
   const Tensor left = ones({3, 500000}), right = ones({500000, 3});
   expect_small_scratch("matmul", {left, right}, [&] { return Tensors{matmul(left, right)}; });
   const Tensor input = ones({1, 3, 700, 700}), grid = ones({1, 16, 16, 2}), grad = ones({1, 3, 16, 16});
-  expect_small_scratch("grid_sample_backward", {input, grid, grad},
-                       [&] { return Tensors{F::grid_sample_backward(grad, input, grid).input}; });
+  expect_small_scratch("grid_sample_backward", {input, grid, grad}, [&] {
+    const auto gradients = F::grid_sample_backward(grad, input, grid);
+    return Tensors{gradients.input, gradients.grid};
+  });
 }
 
 TEST(ScratchMemory, ABroadcastLossIsNotExpanded) {
