@@ -59,7 +59,12 @@ async function bundle(options) {
   });
   for (const file of outputFiles) {
     // Terser's output gzips 7% smaller than esbuild's. Node prints the line of an uncaught error before its message.
-    const { code = '' } = await minify(file.text, { module: true, ecma: 2020, compress: { passes: 2 }, format: { max_line_len: 400 } });
+    const { code = '' } = await minify(file.text, {
+      module: true,
+      ecma: 2020,
+      compress: { passes: 2 },
+      format: { max_line_len: 400 },
+    });
     // Minifying drops the comments that tell bundlers to leave an import for run time.
     const text = code.replace(/\bimport\(/g, 'import(/* webpackIgnore: true */ /* @vite-ignore */ ');
     writeFileSync(file.path, text);
