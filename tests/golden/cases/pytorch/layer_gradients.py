@@ -12,8 +12,24 @@ from cases.pytorch.gradients import differentiate
 
 ROUNDS = 7
 
+
+def interpolate_consistently(x, **options):
+    """With antialiasing, PyTorch copies a side whose factor keeps its size, but its gradient filters that side.
+
+    A factor of 1 gives the same result, and the gradient of that result.
+    """
+    result = F.interpolate(x, **options)
+    if not options.get("antialias") or "scale_factor" not in options:
+        return result
+    sides = zip(np.broadcast_to(options["scale_factor"], 2), x.shape[2:], result.shape[2:], strict=True)
+    factors = [1.0 if before == after else float(factor) for factor, before, after in sides]
+    same = F.interpolate(x, **options | {"scale_factor": factors})
+    assert same.equal(result)
+    return same
+
+
 conv = differentiate("conv2d", F.conv2d, ["input", "weight"], 1e-5)
-resize = differentiate("interpolate", F.interpolate, ["input"], 1e-5)
+resize = differentiate("interpolate", interpolate_consistently, ["input"], 1e-5)
 BACKWARD = {"conv2d": conv, "interpolate": resize}
 
 
@@ -38,3 +54,6 @@ def named(draw: Draw) -> Iterator[Case]:
     yield conv.refused("other-shape", x, x, weight)
     yield resize("empty-batch", grad_output[:0], x[:0], size=[2, 3], mode="bilinear")
     yield resize.refused("other-shape", x, x, size=[2, 3])
+    for mode in ["bilinear", "bicubic"]:
+        options = {"scale_factor": [1.2, 0.5], "mode": mode, "antialias": True}
+        yield resize(f"factor-keeps-a-side-{mode}", draw.values([1, 2, 3, 2]), x, **options)
