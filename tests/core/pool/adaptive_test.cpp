@@ -52,7 +52,7 @@ TEST(AdaptiveMaxPool2d, WholePlanes) {
     ASSERT_TRUE(pools(random, {1, random.integer(1, 19), 1, width}, 1));
     ASSERT_TRUE(pools(random, {2, random.integer(1, 9), random.integer(2, 15), width}, 1));
   }
-  EXPECT_TRUE(pools(random, {2, 67, 14, 14}, 1));
+  for (const int64_t side : {7, 14, 22, 23}) EXPECT_TRUE(pools(random, {2, 67, side, side}, 1));
   EXPECT_TRUE(pools(random, {1, 2, 301, 257}, 1));
 }
 
@@ -88,7 +88,6 @@ TEST(AdaptiveMaxPool2d, ManySmallPlanes) {
   EXPECT_TRUE(pools(random, {3, 171, 14, 14}, 2));
 }
 
-// WebAssembly takes these several at a time too, up to a side of 80.
 TEST(AdaptiveMaxPool2d, ManyMiddlingPlanes) {
   Random random(13);
   for (int64_t width = 33; width <= 82; ++width) {

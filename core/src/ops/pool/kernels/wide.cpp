@@ -107,12 +107,64 @@ KERNLET_INLINE bool pool_planes(const WideWindows& job, ptrdiff_t first, ptrdiff
   return true;
 }
 
+/// For up to this many cells, `locate` would spend most of its time on the one branch that cannot be predicted.
+constexpr ptrdiff_t kSmallWindow = 512;
+
+/// Pools four planes, `apart` planes apart, while each lane keeps its maximum's index. Returns the sum of what it read.
+Floats pool_with_indices(const WideWindows& job, ptrdiff_t first, ptrdiff_t apart) {
+  const float* const plane = job.first_plane + first * job.input_plane;
+  const ptrdiff_t step = apart * job.input_plane;
+  Floats sum(0.0F);
+  Floats best[4];
+  Floats where[4];
+  KERNLET_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    best[i] = constant<-__builtin_inff()>();
+    where[i] = from_bits(Ints(static_cast<std::int32_t>(job.first_cell)));
+  }
+  for (ptrdiff_t row = 0, start = job.first_cell; row < job.rows; ++row, start += job.pitch) {
+    for_each_vector(job.length, [&](ptrdiff_t column) __attribute__((always_inline)) {
+      const Ints cells = lane_numbers() + Ints(static_cast<std::int32_t>(start + column));
+      Floats values[4];
+      KERNLET_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        values[i] = load(plane + i * step + start + column);
+        where[i] = from_bits(advance(bits_of(where[i]), values[i] > best[i], cells));
+        best[i] = keep_max(best[i], values[i]);
+      }
+      sum += (values[0] + values[1]) + (values[2] + values[3]);
+    });
+  }
+
+  transpose_quads(best);
+  transpose_quads(where);
+  float by_quad[kLanes];
+  store(by_quad, keep_max(keep_max(best[0], best[1]), keep_max(best[2], best[3])));
+  const Floats maxima = keep_max(load(by_quad), load_quads(by_quad + kLanes - 4, by_quad));
+  Unsigneds least(UINT32_MAX);
+  KERNLET_UNROLL
+  for (int i = 0; i < 4; ++i)
+    least = xsimd::min(least, xsimd::bitwise_cast<std::uint32_t>(where[i] | ones_where(best[i] < maxima)));
+  std::uint32_t cells[kLanes];
+  store(cells, least);
+  KERNLET_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const std::uint32_t cell = lesser(cells[i], cells[i + kLanes - 4]);
+    job.values[(first + i * apart) * job.output_plane] = plane[i * step + cell];
+    job.indices[(first + i * apart) * job.output_plane] = cell;
+  }
+  return sum;
+}
+
 }  // namespace
 
 bool wide(const WideWindows& job) {
   Floats sum(0.0F);
   const ptrdiff_t quarter = job.planes / 4;
   ptrdiff_t first = 0;
+  if (job.indices != nullptr && job.rows * job.length <= kSmallWindow) {
+    for (; first < quarter; ++first) sum += pool_with_indices(job, first, quarter);
+  }
   if constexpr (kComparesIntegersQuicker) {
     while (first < quarter && pool_planes<4, Unsigneds>(job, first, quarter, sum)) ++first;
   }
