@@ -11,41 +11,8 @@ Requantizer::Requantizer(RealRange from, RealRange to) : kernels_(&dispatch<kern
   const Quantizer<std::uint8_t> quantize(to);
   for (int q = 0; q < 256; ++q) table_[q] = quantize(dequantize(static_cast<std::uint8_t>(q)));
   if (!uses_kernels()) return;
-  if (kernels_->by_nibbles != nullptr && fit_nibbles()) method_ = Method::kNibbles;
+  if (kernels_->by_nibbles != nullptr && kernels_->fit_nibbles(table_.data(), nibbles_)) method_ = Method::kNibbles;
   if (kernels_->by_line != nullptr && fit_line(dequantize.step * quantize.scale)) method_ = Method::kLine;
-}
-
-// Looks for `high` and `low` that leave every entry a remainder of 0 or 1. These are difference constraints, so
-// tightening each side in turn finds them if they exist.
-bool Requantizer::fit_nibbles() {
-  std::array<std::int16_t, 16> high{};
-  std::array<std::int16_t, 16> low{};
-  for (int h = 0; h < 16; ++h) high[h] = table_[16 * h];
-  bool settled = false;
-  for (int round = 0; round < 16 && !settled; ++round) {
-    low.fill(INT16_MAX);
-    for (int h = 0; h < 16; ++h) {
-      for (int l = 0; l < 16; ++l) low[l] = std::min(low[l], static_cast<std::int16_t>(table_[16 * h + l] - high[h]));
-    }
-    settled = true;
-    for (int h = 0; h < 16; ++h) {
-      std::int16_t least = high[h];
-      for (int l = 0; l < 16; ++l) least = std::max(least, static_cast<std::int16_t>(table_[16 * h + l] - low[l] - 1));
-      settled &= least == high[h];
-      high[h] = least;
-    }
-  }
-  if (!settled) return false;
-
-  for (int h = 0; h < 16; ++h) {
-    unsigned carries = 0;
-    for (int l = 0; l < 16; ++l) carries |= static_cast<unsigned>(table_[16 * h + l] - high[h] - low[l]) << l;
-    nibbles_.high[h] = static_cast<std::uint8_t>(high[h]);
-    nibbles_.low[h] = static_cast<std::uint8_t>(low[h]);
-    nibbles_.carries_low[h] = static_cast<std::uint8_t>(carries);
-    nibbles_.carries_high[h] = static_cast<std::uint8_t>(carries >> 8);
-  }
-  return true;
 }
 
 bool Requantizer::fit_line(float slope) {

@@ -18,7 +18,6 @@ class Requantizer {
  private:
   enum class Method : std::uint8_t { kTable, kNibbles, kLine };
 
-  bool fit_nibbles();
   bool fit_line(float slope);
   void requantize_long_rows(const kernels::RequantizeRows& rows) const;
 

@@ -36,6 +36,8 @@ struct RequantizeRows {
 };
 
 struct QuantizeKernels {
+  /// Returns whether the table of 256 has that form.
+  bool (*fit_nibbles)(const std::uint8_t* table, NibbleTable&);
   /// Null on a target without a byte shuffle, which has `by_line` instead.
   void (*by_nibbles)(const NibbleTable&, const RequantizeRows&);
   void (*by_line)(const LineTable&, const RequantizeRows&);
