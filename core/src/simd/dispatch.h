@@ -41,6 +41,7 @@ enum class Variant : std::uint8_t {
   kConvWinograd,
   kConvPointwise,
   kConvDepthwise,
+  kConvDepthwiseStrided,
   kMatmulGemm,
   kMatmulThin,
   kPool2x2,

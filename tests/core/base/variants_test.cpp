@@ -17,6 +17,8 @@ TEST(Variants, EachIsTakenWhenForced) {
       {Variant::kConvWinograd, convolve},
       {Variant::kConvPointwise, [] { F::conv2d(ones({1, 2, 4, 4}), ones({2, 2, 1, 1})); }},
       {Variant::kConvDepthwise, [] { F::conv2d(ones({1, 1, 3, 3}), ones({1, 1, 3, 3})); }},
+      {Variant::kConvDepthwiseStrided,
+       [] { F::conv2d(ones({1, 1, 3, 3}), ones({1, 1, 3, 3}), F::Conv2dFuncOptions().stride(2)); }},
       {Variant::kMatmulGemm, [] { matmul(ones({1, 40}), ones({40, 40})); }},
       {Variant::kMatmulThin, [] { matmul(ones({40, 40}), ones({40, 40})); }},
       {Variant::kPool2x2, pool({1, 4, 64}, 2)},

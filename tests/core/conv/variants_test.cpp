@@ -50,9 +50,18 @@ Layer depthwise(Random& random) {
                   F::Conv2dFuncOptions().groups(channels).stride(pair(1, 2)).padding(pair(0, 3)).dilation(dilation));
 }
 
+Layer depthwise_strided(Random& random) {
+  const int64_t channels = random.integer(1, 20);
+  const Pair padding{random.integer(0, 1), random.integer(0, 1)};
+  const auto side = [&](int axis, int64_t more) { return 2 - 2 * padding[axis] + random.integer(1, more); };
+  return layer_of(random, {random.integer(1, 2), channels, side(0, 40), side(1, random.pick<int64_t>({4, 40, 700}))},
+                  {channels, 1, 3, 3}, F::Conv2dFuncOptions().groups(channels).stride(2).padding(padding));
+}
+
 constexpr std::pair<Variant, Layer (*)(Random&)> kKinds[] = {{Variant::kConvWinograd, three_by_three},
                                                              {Variant::kConvPointwise, pointwise},
-                                                             {Variant::kConvDepthwise, depthwise}};
+                                                             {Variant::kConvDepthwise, depthwise},
+                                                             {Variant::kConvDepthwiseStrided, depthwise_strided}};
 
 AssertionResult agrees_when_forced(Variant variant, const Unary& function, const Tensor& input) {
   const Tensor want = function(input.to(kFloat64)).to(kFloat32);

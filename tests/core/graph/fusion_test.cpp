@@ -68,6 +68,29 @@ TEST(Fusion, APadAConvolutionAndAllThatFollowsAreOneStep) {
   EXPECT_EQ(fused({1, 4, 8, 8}, transposed).nodes.size(), 1);
 }
 
+TEST(Fusion, AStridedDepthwiseLayerTakesAnyPadAndEpilogue) {
+  Random random(1);
+  const Tensor weight = random.reals({5, 1, 3, 3}, -1, 1);
+  // Each of the four sides has a cell of padding or none, as in files that TensorFlow's models were converted to.
+  for (int64_t sides = 0; sides < 16; ++sides) {
+    for (const int64_t width : {3, 8, 19, 70}) {
+      const auto block = [&](const Tensor& x) {
+        const Tensor padded = F::pad(x, F::PadFuncOptions({sides & 1, sides >> 1 & 1, sides >> 2 & 1, sides >> 3}));
+        const Tensor y = F::conv2d(padded, weight.to(x.dtype()), F::Conv2dFuncOptions().stride(2).groups(5));
+        return width % 2 == 0 ? relu(y) : tanh(y);
+      };
+      const Tensor input = random.sprinkle(random.reals({2, 5, random.integer(3, 30), width}, -1, 1), {kNaN, kInf}, 60);
+      const Tensor want = block(input.to(kFloat64)).to(kFloat32);
+      ASSERT_TRUE(on_every_instruction_set([&] {
+        const ForcedVariant forced(Variant::kConvDepthwiseStrided);
+        const AssertionResult result = close(compile(block)(input), want, 1e-5);
+        return forced_variant_was_taken() ? result : ::testing::AssertionFailure() << "it was not taken";
+      })) << "sides "
+          << sides << " of " << describe(input);
+    }
+  }
+}
+
 TEST(Fusion, AChainHasSixteenLinksAtMost) {
   for (const int links : {16, 17}) {
     const auto chain = [&](Tensor x) {

@@ -32,6 +32,7 @@ struct Convolution {
   std::int64_t input_plane() const { return input_rows() * input_columns(); }
   std::int64_t output_plane() const { return transposed ? rows.dense * columns.dense : rows.strided * columns.strided; }
   std::int64_t kernel_plane() const { return rows.kernel * columns.kernel; }
+  bool is_depthwise() const { return !transposed && in_channels == 1 && out_channels == 1; }
 
   std::int64_t weight_group_step() const { return in_channels * out_channels * kernel_plane(); }
   std::int64_t weight_in_step() const { return (transposed ? out_channels : 1) * kernel_plane(); }

@@ -23,12 +23,12 @@ struct Layout {
   explicit Layout(const Convolution& conv) {
     const ConvAxis& down = conv.rows;
     const ConvAxis& across = conv.columns;
-    const std::int64_t most_columns = kPitch - halo_of(across) - kernels::kNR;
+    const std::int64_t most_columns = kPitch - halo_of(across) - Kernels::kMostLanes;
     columns = ceil_div(across.strided, ceil_div(across.strided, most_columns));
     rows = std::min<std::int64_t>(round_up(down.strided, Kernels::kTileRows),
                                   (down.strided <= 32 ? 5 : 2) * Kernels::kTileRows);
     packed_step = round_up(columns + halo_of(across), 4);
-    channels = std::clamp<std::int64_t>((kPitch - kernels::kNR) / packed_step / down.stride, 1, 16);
+    channels = std::clamp<std::int64_t>((kPitch - Kernels::kMostLanes) / packed_step / down.stride, 1, 16);
     phase_step = (rows + halo_of(down)) * kPitch;
     for (std::int64_t x = 0; x < across.kernel; ++x) {
       for (std::int64_t first = 0; first < down.stride; ++first) {
@@ -105,7 +105,7 @@ class Worker {
         if (before[1] != window.written[1] || row < kept.first || row >= kept.first + kept.count)
           std::memset(
               cells + row * kPitch, 0,
-              static_cast<std::size_t>(std::min(kPitch, layout_.channels * layout_.packed_step + kernels::kNR)) *
+              static_cast<std::size_t>(std::min(kPitch, layout_.channels * layout_.packed_step + Kernels::kMostLanes)) *
                   sizeof(float));
       }
       input_.copy(window, planes, 1, cells, {offset(layout_.packed_step), kPitch, 1});
@@ -123,16 +123,16 @@ class Worker {
 
 }  // namespace
 
+bool has_finite_weight(const Operands& operands) {
+  Storage::of(operands.weight)->restore();
+  return dispatch<Kernels>().are_finite(elements<float>(operands.weight), offset(operands.weight.numel()));
+}
+
 bool try_depthwise(const Convolution& conv, const Operands& operands) {
   const auto fits = [](const ConvAxis& axis) { return axis.stride <= kMostStride && halo_of(axis) <= kMostHalo; };
-  if (conv.transposed || conv.in_channels != 1 || conv.out_channels != 1 || !fits(conv.rows) || !fits(conv.columns) ||
-      conv.kernel_plane() > kMostKC)
-    return false;
+  if (!conv.is_depthwise() || !fits(conv.rows) || !fits(conv.columns) || conv.kernel_plane() > kMostKC) return false;
   // A plane of one row would leave most of a tile unused.
-  if (!prefers(Variant::kConvDepthwise, conv.rows.strided > 1)) return false;
-  Storage::of(operands.weight)->restore();
-  // A weight that is not finite would turn the halo's zeros into NaN.
-  if (!dispatch<Kernels>().are_finite(elements<float>(operands.weight), offset(operands.weight.numel()))) return false;
+  if (!prefers(Variant::kConvDepthwise, conv.rows.strided > 1) || !has_finite_weight(operands)) return false;
 
   const Layout layout(conv);
   const std::int64_t bands = ceil_div(conv.rows.strided, layout.rows);

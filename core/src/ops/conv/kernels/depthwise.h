@@ -10,6 +10,8 @@ struct DepthwiseKernels {
   static constexpr bool kHasAvx512 = true;
   /// An odd number of cache lines.
   static constexpr std::ptrdiff_t kPitch = 336;
+  /// How far a vector may run on past a row.
+  static constexpr std::ptrdiff_t kMostLanes = 16;
   /// A tile is one vector wide. Most models' planes are a multiple of this high.
   static constexpr int kTileRows = 7;
   static constexpr int kMostTapsAtOnce = 3;
