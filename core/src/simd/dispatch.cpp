@@ -43,21 +43,11 @@ void use_instruction_set(std::string_view name) {
 }
 
 std::string_view name_of(Variant variant) {
-  static constexpr const char* kNames[] = {"fallback",
-                                           "conv_gemm",
-                                           "conv_direct",
-                                           "conv_winograd",
-                                           "conv_pointwise",
-                                           "conv_depthwise",
-                                           "conv_depthwise_strided",
-                                           "matmul_gemm",
-                                           "matmul_thin",
-                                           "pool_2x2",
-                                           "pool_4x4",
-                                           "pool_wide",
-                                           "pool_narrow",
-                                           "pool_small_planes",
-                                           "chosen"};
+  static constexpr const char* kNames[] = {
+      "fallback",    "conv_gemm",      "conv_direct",       "conv_winograd",
+      "conv_linear", "conv_pointwise", "conv_depthwise",    "conv_depthwise_strided",
+      "matmul_gemm", "matmul_thin",    "pool_2x2",          "pool_4x4",
+      "pool_wide",   "pool_narrow",    "pool_small_planes", "chosen"};
   static_assert(std::size(kNames) == static_cast<std::size_t>(Variant::kCount) + 1);
   return kNames[static_cast<std::size_t>(variant)];
 }

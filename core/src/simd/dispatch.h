@@ -39,6 +39,7 @@ enum class Variant : std::uint8_t {
   kConvGemm,
   kConvDirect,
   kConvWinograd,
+  kConvLinear,
   kConvPointwise,
   kConvDepthwise,
   kConvDepthwiseStrided,

@@ -15,6 +15,7 @@ TEST(Variants, EachIsTakenWhenForced) {
       {Variant::kConvGemm, convolve},
       {Variant::kConvDirect, convolve},
       {Variant::kConvWinograd, convolve},
+      {Variant::kConvLinear, [] { F::conv2d(ones({8, 2, 1, 1}), ones({2, 2, 1, 1})); }},
       {Variant::kConvPointwise, [] { F::conv2d(ones({1, 2, 4, 4}), ones({2, 2, 1, 1})); }},
       {Variant::kConvDepthwise, [] { F::conv2d(ones({1, 1, 3, 3}), ones({1, 1, 3, 3})); }},
       {Variant::kConvDepthwiseStrided,

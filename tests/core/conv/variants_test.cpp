@@ -58,7 +58,15 @@ Layer depthwise_strided(Random& random) {
                   {channels, 1, 3, 3}, F::Conv2dFuncOptions().groups(channels).stride(2).padding(padding));
 }
 
+Layer one_window(Random& random) {
+  const Shape input{random.integer(1, 5), random.pick<int64_t>({1, 7, 300}), random.integer(1, 4),
+                    random.integer(1, 4)};
+  return layer_of(random, input, {random.integer(1, 40), input[1], input[2], input[3]},
+                  F::Conv2dFuncOptions().stride(random.integer(1, 2)));
+}
+
 constexpr std::pair<Variant, Layer (*)(Random&)> kKinds[] = {{Variant::kConvWinograd, three_by_three},
+                                                             {Variant::kConvLinear, one_window},
                                                              {Variant::kConvPointwise, pointwise},
                                                              {Variant::kConvDepthwise, depthwise},
                                                              {Variant::kConvDepthwiseStrided, depthwise_strided}};
@@ -125,6 +133,39 @@ TEST(ConvVariants, DilatedTapsOfManyChannelsArePackedApart) {
                                  F::ConvTranspose2dFuncOptions().dilation(12).padding(12).stride(stride));
     };
     EXPECT_TRUE(agrees_when_forced(Variant::kConvGemm, transposed, random.reals(layer.input, -1, 1)));
+  }
+}
+
+TEST(ConvVariants, ALoneCellIsTransposedByAMatrixProduct) {
+  Random random(6);
+  for (int round = 0; round < 20; ++round) {
+    const int64_t channels = random.pick<int64_t>({1, 7, 300});
+    const Tensor weight =
+        random.reals({channels, random.integer(1, 40), random.integer(1, 4), random.integer(1, 4)}, -1, 1);
+    const Tensor bias = random.reals({weight.size(1)}, -1, 1);
+    const Unary layer = [&](const Tensor& x) {
+      return F::conv_transpose2d(x, weight.to(x.dtype()),
+                                 F::ConvTranspose2dFuncOptions().bias(bias.to(x.dtype())).stride(1 + round % 2));
+    };
+    const Tensor input = random.reals({random.integer(1, 5), channels, 1, 1}, -1, 1);
+    ASSERT_TRUE(agrees_when_forced(Variant::kConvLinear, layer, input)) << describe(weight);
+  }
+}
+
+TEST(ConvVariants, RowsOfFourArePackedInPairs) {
+  Random random(7);
+  for (int round = 0; round < 12; ++round) {
+    const int64_t kernel = random.integer(2, 5), stride = random.integer(1, 2), padding = random.integer(0, 1);
+    const int64_t batch = random.integer(1, 3), rows = random.integer(2, 5);
+    const auto dense = [&](int64_t strided) { return (strided - 1) * stride + kernel - 2 * padding; };
+    const Layer layer = layer_of(random, {batch, 9, dense(rows), dense(4)}, {67, 9, kernel, kernel},
+                                 F::Conv2dFuncOptions().stride(stride).padding(padding));
+    ASSERT_TRUE(agrees_when_forced(Variant::kConvGemm, layer, random.reals(layer.input, -1, 1)));
+    const Unary transposed = [&](const Tensor& x) {
+      return F::conv_transpose2d(x, layer.weight.transpose(0, 1).to(x.dtype()),
+                                 F::ConvTranspose2dFuncOptions().stride(2).padding((kernel - 1) / 2));
+    };
+    ASSERT_TRUE(agrees_when_forced(Variant::kConvGemm, transposed, random.reals({batch, 9, rows, 4}, -1, 1)));
   }
 }
 

@@ -123,8 +123,9 @@ void finish_box(const Convolution& conv, const Operands& operands, std::int64_t 
 void convolve(const Convolution& convolution, const Operands& operands) {
   if (operands.output.numel() == 0) return;
   if (operands.output.dtype() == kFloat32 && uses_kernels() && !is_mostly_halo(convolution)) {
-    if (try_pointwise(convolution, operands) || try_depthwise_strided(convolution, operands) ||
-        try_depthwise(convolution, operands) || try_winograd(convolution, operands))
+    if (try_linear(convolution, operands) || try_pointwise(convolution, operands) ||
+        try_depthwise_strided(convolution, operands) || try_depthwise(convolution, operands) ||
+        try_winograd(convolution, operands))
       return;
     const Plan plan(convolution);
     if (plan.is_usable() && convolve_in_tiles(plan, operands))

@@ -193,6 +193,12 @@ bool has_sparse_rows(const Plan& plan) {
   return taps <= 7 && plan.rows.halo >= 2 * taps && plan.rows.halo > kPackedBudget / plan.packed_planes() / width;
 }
 
+/// Whether two rows would fill an NR panel but for their halo, and enough outputs share the cost of packing without it.
+bool pairs_rows(const Plan& plan) {
+  return plan.columns.positions == kNR / 2 && plan.columns.halo < kNR && plan.rows.positions > 1 &&
+         plan.conv.out_channels >= 4 * kMC;
+}
+
 }  // namespace
 
 Plan::Plan(const Convolution& convolution)
@@ -207,6 +213,7 @@ Plan::Plan(const Convolution& convolution)
   }
 
   if (has_sparse_rows(*this)) rows.separate_offsets();
+  if (pairs_rows(*this)) columns.separate_offsets();
   tiling = choose_tiling(*this);
   while (!fits(*this)) {
     if (tiling.rows == 1 && tiling.columns <= kNR) return;

@@ -7,6 +7,9 @@
 // another way is faster.
 namespace kernlet::conv {
 
+/// One window that is the whole plane, as in a generator's first layer or a squeeze-and-excite block: a matrix product.
+bool try_linear(const Convolution& conv, const Operands& operands);
+
 /// 1 x 1 at a stride of 1.
 bool try_pointwise(const Convolution& conv, const Operands& operands);
 
