@@ -59,6 +59,20 @@ TEST(PoolWindows, PoolingOfTheUsualKernels) {
   }
 }
 
+TEST(PoolWindows, OnlyTheWindowsThatHoldANaNGiveIt) {
+  Random random(5);
+  // The wider input is pooled in two strips.
+  for (const int64_t width : {90, 2100}) {
+    for (const int64_t dilation : {1, 2}) {
+      const Tensor x = random.sprinkle(random.multiples({2, 30, width}, -9, 9, 1), {kNaN, kInf, -kInf}, 400);
+      const auto options = F::MaxPool2dFuncOptions({7, 15}).stride(1).padding({3, 4}).dilation(dilation);
+      ASSERT_TRUE(agrees_with_float64([&](auto& t) { return F::max_pool2d(t, options); }, x, 0));
+      ASSERT_TRUE(
+          agrees_with_float64([&](auto& t) { return std::get<1>(F::max_pool2d_with_indices(t, options)); }, x, 0));
+    }
+  }
+}
+
 TEST(PoolWindows, PoolingAndArgmaxOfRandomShapes) {
   Random random(4);
   for (int round = 0; round < 400; ++round) {

@@ -21,6 +21,31 @@ kernels::CellRange up_to_last_tap(Window window) {
   return range_of({window.begin, window.end - floor_mod(window.size() - 1, window.step)});
 }
 
+/// Gives those of an output row's `windows` that hold a NaN their last one. The kernel's result stands for the others.
+void mend_nans(const Job<float>& job, std::int64_t row, std::int64_t first, std::int64_t input_column,
+               std::span<const kernels::CellRange> windows) {
+  const float* const plane = job.input + row / job.rows.output * job.input_plane();
+  const Window down = job.rows.window(row % job.rows.output);
+  // The last NaN of each input column is found once for all the windows that share it.
+  std::array<std::int32_t, NarrowWindows::kMostColumns> lasts;
+  const std::int32_t span = windows.back().end;
+  std::fill_n(lasts.begin(), span, -1);
+  for (std::int64_t y = down.begin; y < down.end; y += down.step) {
+    const auto start = static_cast<std::int32_t>(y * job.columns.input + input_column);
+    for (std::int32_t x = 0; x < span; ++x) {
+      if (std::isnan(plane[start + x])) lasts[x] = start + x;
+    }
+  }
+  std::int64_t cell = row * job.columns.output + first;
+  for (const auto [begin, end] : windows) {
+    std::int32_t last = -1;
+    for (std::int64_t x = begin; x < end; x += job.columns.dilation) last = std::max(last, lasts[x]);
+    if (last >= 0) job.values[cell] = plane[last];
+    if (last >= 0 && job.indices != nullptr) job.indices[cell] = last;
+    ++cell;
+  }
+}
+
 /// Pools the output columns from `first` on that have the given `windows`, which count from `input_column`.
 void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_column,
                 std::span<const kernels::CellRange> windows) {
@@ -64,7 +89,7 @@ void pool_strip(const Job<float>& job, std::int64_t first, std::int64_t input_co
         strip.indices = job.indices_at(row * job.columns.output + first);
         const unsigned suspect = kernel(strip);
         for (int i = 0; (suspect >> i) != 0; ++i) {
-          if ((suspect >> i & 1U) != 0) job.pool_fallback(row + i, first, first + std::ssize(windows));
+          if ((suspect >> i & 1U) != 0) mend_nans(job, row + i, first, input_column, windows);
         }
       }
     }

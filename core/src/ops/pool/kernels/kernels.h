@@ -130,7 +130,7 @@ struct PoolKernels {
   void (*window_2x2_backward)(const HalvedGradientRows&);
   /// Returns false if there may be a NaN, for the caller to pool these windows again.
   bool (*wide)(const WideWindows&);
-  /// Returns a bit for each row that may have a NaN, for the caller to pool again.
+  /// Returns a bit for each row that may have a NaN, for the caller to mend the windows that do.
   unsigned (*narrow)(const NarrowWindows&);
   /// These return false as `wide` does.
   bool (*window_4x4)(const SmallWindows&);
