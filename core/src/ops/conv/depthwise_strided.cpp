@@ -15,8 +15,8 @@ bool fits(const ConvAxis& axis, std::int64_t padding, std::int64_t size) {
          2 * axis.strided - padding <= size;
 }
 
-/// Keeps the stand-ins for rows at the ends of the input in `scratch`, which holds four rows and their margins of
-/// zeros.
+/// The kernel reads past both ends of a row, which at the ends of the input would leave its memory. So those rows are
+/// copied into `scratch`, whose quarters are a row of zeros, the first row, and two for the last cells.
 Kernels::Input input_of(const Tensor& input, std::vector<float>& scratch) {
   const float* const cells = elements<float>(input);
   const std::int64_t width = input.size(-1);
@@ -60,8 +60,7 @@ bool try_depthwise_strided(const Convolution& conv, const Operands& operands) {
   parallel_blocks(operands.output.numel() / columns, block, static_cast<double>(columns) / 2,
                   [&](std::int64_t first, std::int64_t count) {
                     multiply(layer, offset(first), offset(count));
-                    if (!operands.bounds && operands.epilogue != nullptr)
-                      (*operands.epilogue)(first* columns, count* columns);
+                    if (!operands.bounds) finish_box(conv, operands, first * columns, 1, count, columns);
                   });
   return true;
 }

@@ -36,7 +36,7 @@ struct RequantizeRows {
 };
 
 struct QuantizeKernels {
-  /// Returns whether the table of 256 has that form.
+  /// Puts a table of 256 values into that form, or returns false if it is too far from a line.
   bool (*fit_nibbles)(const std::uint8_t* table, NibbleTable&);
   /// Null on a target without a byte shuffle, which has `by_line` instead.
   void (*by_nibbles)(const NibbleTable&, const RequantizeRows&);
