@@ -101,7 +101,10 @@ test('a load that does not fit lists every fault, and changes nothing', () => {
       /missing \(1\): "gain"\n {2}unexpected \(1\): "extra_key"\n {2}of another shape \(1\): "norm.bias" is \[3\] for the module's \[2\]$/,
     );
     refuses(() => block.loadStateDict(filled(2, 'module.')), /with the prefix "module\.", 8 of its 8 keys/);
-    refuses(() => block.loadStateDict(filled(2, 'module.'), { strict: false }), /prefix "module\."/);
+    refuses(
+      () => block.loadStateDict(filled(2, 'module.'), { strict: false }),
+      /must find a key; with the prefix "module\."/,
+    );
     refuses(() => block.loadStateDict({ tensors: filled(2) }), /readTorch\(bytes\)\.tensors/);
     refuses(() => block.loadStateDict(filled(2), { stric: false }), /did you mean "strict"/);
     refuses(() => block.loadStateDict({ ...filled(2), gain: { data: [], shape: [1] } }), /"gain"/);
@@ -159,6 +162,24 @@ test('what a forward stores or adds to an argument outlives it, and what it thro
   assert.deepEqual([model.state.item(), history[0].item()], [2, 10]);
   refuses(() => escaped.item(), /was freed when the forward\(\) that made it ended/);
   refuses(() => model.forward(k.ones([1]), [1, 2]), /^unsqueeze/);
+});
+
+test('what a forward stores in another module outlives it', () => {
+  class Cache extends k.Module {
+    grid() {
+      return (this.made ??= k.arange(2));
+    }
+  }
+  class Shifter extends k.Module {
+    caches = [new Cache()];
+    forward(x, given) {
+      this.caches[0].last = x.neg();
+      return x.add(this.caches[0].grid()).add(given.grid());
+    }
+  }
+  const [model, given] = [new Shifter(), new Cache()];
+  for (let run = 0; run < 2; run++) assert.deepEqual(model.forward(k.ones([2]), given).toArray(), [1, 3]);
+  assert.deepEqual(model.caches[0].last.toArray(), [-1, -1]);
 });
 
 test("a layer takes PyTorch's required arguments in order, and can be subclassed", () => {

@@ -23,15 +23,14 @@ function forEachHeld(holder: object, add: (held: unknown) => void): void {
   if (parent && !Object.hasOwn(parent, 'constructor')) add(parent);
 }
 
-/** Every tensor in `root`, to any depth, but for those in the objects that `skips` picks. */
-export function tensorsIn(root: unknown, skips?: (held: object) => boolean): Tensor[] {
+/** Every tensor in `root`, to any depth. */
+export function tensorsIn(root: unknown): Tensor[] {
   if (root instanceof Tensor) return [root as Tensor];
   const tensors: Tensor[] = [];
   const holders = new Set<object>();
   const add = (held: unknown): void => {
     if (held instanceof Tensor) tensors.push(held as Tensor);
-    else if (Object(held) === held && !ArrayBuffer.isView(held) && !skips?.(held as object))
-      holders.add(held as object);
+    else if (Object(held) === held && !ArrayBuffer.isView(held)) holders.add(held as object);
   };
   add(root);
   for (const holder of holders) forEachHeld(holder, add);

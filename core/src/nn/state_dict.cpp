@@ -57,6 +57,7 @@ IncompatibleKeys match_keys(const Shapes& own, const Shapes& given, const LoadSt
   // To load nothing at all is a mistake even where some keys may be left out.
   if (misshapen.empty() && (is_whole || (!options.strict() && (found > 0 || own.is_empty())))) return result;
   std::string message = "the tensors do not fit the module, which is unchanged";
+  if (!options.strict() && found == 0) message += "; even a load that is not strict must find a key";
   if (const auto [better, count] = best_prefix(own, given); count > found)
     message += text("; with the prefix ", quoted(better), ", ", count, " of its ", own.size(), " keys would be found");
   add_faults(message, "missing", result.missing_keys, true);

@@ -36,13 +36,12 @@ function scoped(module: Module, forward: Forward): Forward {
     return inNewScope(FORWARD_ENDED, (results) => {
       const returned = forward.apply(module, args);
       if (isThenable(returned)) refuse('forward', 'expected a tensor, got a promise; declare forward() as async');
-      const isModule = (held: object): boolean => held !== module && held instanceof Module;
-      // What the module has stored, such as a cached grid, outlives every scope.
-      for (const stored of tensorsIn(module, isModule)) {
+      // What the module or a part of it has stored, such as a cached grid, outlives every scope.
+      for (const stored of tensorsIn(module)) {
         if (Tensor.blockOf(stored)?.scope) Tensor.copyOut('forward', stored);
       }
       // An argument may be a list that it has added to.
-      for (const kept of tensorsIn([returned, args], isModule)) {
+      for (const kept of tensorsIn([returned, args])) {
         const block = Tensor.blockOf(kept);
         if (!block || !results.has(block)) continue;
         if (outer) block.joinScope(outer);
