@@ -139,6 +139,27 @@ test('it follows the fields of a module whose forward it does not call', () => {
   }
 });
 
+test('it follows a Set, a key that is renamed, and a forward that is assigned', () => {
+  class Switched extends k.Module {
+    flags = new Set();
+    gains = { high: 2 };
+    forward(x) {
+      return (this.flags.has('negative') ? x.neg() : x).mul(this.gains.high ?? 1);
+    }
+  }
+  const switched = new Switched();
+  const follows = counted((x) => switched.forward(x));
+  follows(1);
+  for (const change of [
+    () => switched.flags.add('negative'),
+    () => delete Object.assign(switched.gains, { low: 2 }).high,
+    () => (switched.forward = (x) => x.abs()),
+  ]) {
+    change();
+    follows(1);
+  }
+});
+
 test('it follows a default that forward has set', () => {
   class Lazy extends k.Module {
     forward(x) {

@@ -21,8 +21,9 @@ const isObject = (value: unknown): value is object => typeof value === 'object' 
 /** A typed array up to this length is taken for settings, and a longer one for a buffer. */
 const MOST_SETTINGS = 256;
 
-/** As `entriesOf`, and also those of a short typed array, or of any class's instance. */
+/** As `entriesOf`, and also those of a Set, of a short typed array, or of any class's instance. */
 function fieldsOf(holder: object): [string, unknown][] {
+  if (holder instanceof Set) return Object.entries([...holder]);
   const isShort = ArrayBuffer.isView(holder) && (holder as Uint8Array).length <= MOST_SETTINGS;
   return isShort || tagOf(holder) === 'Object' ? Object.entries(holder) : entriesOf(holder);
 }
@@ -125,7 +126,12 @@ export class Dependencies implements Tracer {
       const own = fieldsOf(holder)
         .filter(isIgnored)
         .map(([key]) => key);
-      this.#watchItems({}, () => fieldsOf(holder).flatMap(([key, value]) => (own.includes(key) ? [] : [value])));
+      this.#watchItems({}, () => {
+        // A module's `forward` is not among its fields, but may be assigned.
+        const items: unknown[] = [Object.getOwnPropertyDescriptor(holder, 'forward')?.value];
+        for (const [key, value] of fieldsOf(holder)) if (!own.includes(key)) items.push(key, value);
+        return items;
+      });
     }
     this.#fields.clear();
     this.#ran.clear();
