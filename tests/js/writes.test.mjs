@@ -87,6 +87,16 @@ test('asking for data does not prolong a life', () => {
   assert.equal(data[0], 3);
 });
 
+test('an assignment to an index of a tensor is refused, and one to a name is not', () => {
+  withPins((pin) => {
+    for (const x of [k.zeros([8]), pin(k.zeros([8]))]) {
+      for (const index of [0, 7, -1, [1, 2]]) refuses(() => (x[index] = 5), /cannot be indexed; assign to its data/);
+      x.label = 'mine';
+      assert.equal(x.label, 'mine');
+    }
+  });
+});
+
 test('a layer sees each way of changing its weight and bias', () => {
   const layer = new k.ConvTranspose2d(1, 1, 1);
   const run = () => layer.forward(k.tensor([[[2]]])).item();

@@ -41,17 +41,22 @@ export function ownArguments<Args extends object>(caller: string, args: Args, ex
 }
 
 /**
- * Makes an assignment to a property that `prototype` lacks a refusal. Sealing the instances would not do, since outside
- * strict mode that fails in silence too.
+ * Lets `check` refuse an assignment to a property that `prototype` lacks. Sealing the instances would not do, since
+ * outside strict mode that fails in silence too.
  */
-export function refuseUnknownProperties(prototype: object, caller: string, options: readonly string[]): void {
+export function checkNewProperties(prototype: object, check: (key: string, instance: unknown) => void): void {
   const guard = new Proxy(Object.create(Object.getPrototypeOf(prototype) as object) as object, {
     set(inherited, key, value, receiver): boolean {
-      // A subclass may have properties of its own.
-      const isUnknown = typeof key === 'string' && !(key in inherited) && Object.getPrototypeOf(receiver) === prototype;
-      if (isUnknown) refuse(caller, unknownOption(key, options));
+      if (typeof key === 'string' && !(key in inherited)) check(key, receiver);
       return Reflect.set(inherited, key, value, receiver);
     },
   });
   Object.setPrototypeOf(prototype, guard);
+}
+
+export function refuseUnknownProperties(prototype: object, caller: string, options: readonly string[]): void {
+  checkNewProperties(prototype, (key, instance) => {
+    // A subclass may have properties of its own.
+    if (Object.getPrototypeOf(instance) === prototype) refuse(caller, unknownOption(key, options));
+  });
 }

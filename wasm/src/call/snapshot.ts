@@ -7,7 +7,7 @@ import { isArrayOrTyped, type PlainTensor } from '../tensor/input.js';
 import { Kind } from '../native.js';
 import { Block, Resident } from '../tensor/block.js';
 import { tracer } from '../tracer.js';
-import { Tensor } from '../tensor/tensor.js';
+import { isTensorLike, Tensor } from '../tensor/tensor.js';
 
 export interface Composite {
   kind: Kind.List | Kind.Record | Kind.Builder | Kind.Other;
@@ -113,13 +113,14 @@ export class Snapshotter {
   #takeObject(value: object, name: string, depth: number): Snapshot {
     const block = Tensor.blockToRead(value);
     if (block) return block;
+    if (value instanceof Tensor) return readTensorLike(this.caller, name, value);
     if (value instanceof Resident) return value;
     if (isArrayOrTyped(value)) return this.#takeList(value, name, depth);
     for (const take of snapshotters) {
       const own = take(value, this);
       if (own) return own;
     }
-    if ('data' in value && ('shape' in value || 'dims' in value)) return readTensorLike(this.caller, name, value);
+    if (isTensorLike(value)) return readTensorLike(this.caller, name, value);
     if (tagOf(value) !== 'Object') return undefined;
     const keys = keysOf(value);
     return this.#spend(keys.length) ? this.record(value, keys, depth + 1) : undefined;

@@ -4,7 +4,7 @@ import { allScopes, inNewScope } from '../call/scopes.js';
 import { refuse, refuseValue, tagOf } from '../error.js';
 import { isThenable } from '../held.js';
 import { dtypeOfData } from '../tensor/dtype.js';
-import { Tensor, type TensorLike } from '../tensor/tensor.js';
+import { isTensorLike, type Tensor, type TensorLike } from '../tensor/tensor.js';
 import { tracer, withTracer } from '../tracer.js';
 import { Dependencies } from './dependencies.js';
 import { Handle } from './handle.js';
@@ -30,13 +30,10 @@ const CALLER = 'compile';
 const TRACE_ENDED = 'was made while compile() traced a function, and ended with that trace';
 const MAX_DEPTH = 64;
 
-const isTensorLike = (value: object): boolean =>
-  value instanceof Tensor || ('data' in value && ('shape' in value || 'dims' in value));
-
 /** Adds the tensors of `tree` to `leaves`, and gives what builds the same tree of others. */
 function flatten(tree: unknown, leaves: unknown[], depth = 0): (tensors: Tensor[]) => unknown {
   if (tree === undefined || tree === null) return () => tree;
-  if (typeof tree === 'object' && isTensorLike(tree)) {
+  if (isTensorLike(tree)) {
     const index = leaves.push(tree) - 1;
     return (tensors) => tensors[index];
   }

@@ -1,9 +1,9 @@
 import { ownArguments } from '../arguments.js';
 import { call, type CallOptions } from '../call/call.js';
-import { checkKeys, refuseValue, tagOf } from '../error.js';
+import { checkKeys, describe, refuseValue, tagOf } from '../error.js';
 import { asByteTensor, type FileBytes } from '../files.js';
 import type { DType } from '../tensor/dtype.js';
-import { Tensor, type TensorLike } from '../tensor/tensor.js';
+import { isTensorLike, Tensor, type TensorLike } from '../tensor/tensor.js';
 import { tracer } from '../tracer.js';
 import { Handle } from './handle.js';
 import { stepsFrom, type NativeStep, type Step } from './steps.js';
@@ -65,6 +65,8 @@ export function loadOnnx(bytes: FileBytes, options?: LoadOnnxOptions, ...extra: 
       ownArguments(method, { inputs }, rest);
       tracer()?.watch(handle, () => handle.fate);
       const entries = entriesIn(method, 'inputs', 'tensors', inputs);
+      for (const [name, input] of entries)
+        if (!isTensorLike(input)) refuseValue(method, `the input ${describe(name)}`, 'a tensor', input);
       const args = {
         handle: handle.live(method, 'model'),
         names: entries.map(([name]) => name),

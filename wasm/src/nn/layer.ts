@@ -91,7 +91,8 @@ class Layer extends Module {
       };
       Object.defineProperty(prototype, option, { get: access, set: access });
     }
-    refuseUnknownProperties(prototype, sample.#spec.name, [...names, ...(sample.#spec.tensors ?? []).map(camelCase)]);
+    const { name, tensors = [] } = sample.#spec;
+    refuseUnknownProperties(prototype, name, [...new Set([...names, ...tensors.map(camelCase)])]);
   }
 
   #checkAlive(caller: string): void {

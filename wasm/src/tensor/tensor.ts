@@ -1,5 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { ownArguments } from '../arguments.js';
+import { checkNewProperties, ownArguments } from '../arguments.js';
 import {
   copyData,
   dtypeOfData,
@@ -21,6 +21,10 @@ import { Block } from './block.js';
 export type TensorLike =
   | { readonly data: TensorData | NarrowData | readonly number[]; readonly shape: readonly number[] }
   | { readonly data: ArrayLike<unknown>; readonly dims: readonly number[]; readonly type?: string };
+
+/** @internal Its parts are checked when it is read. */
+export const isTensorLike = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null && 'data' in value && ('shape' in value || 'dims' in value);
 
 /** The data type of a `TensorLike`. */
 export type DTypeOf<T extends TensorLike> = T extends { readonly dtype: infer D extends DType }
@@ -73,6 +77,14 @@ export class Tensor<D extends DType = DType> {
   declare readonly shape: number[];
   declare readonly dtype: D;
   #block: Block | undefined;
+
+  static {
+    // So that the constructor's assignments stop short of the check, which would slow every call.
+    Object.assign(this.prototype, { data: undefined, shape: undefined, dtype: undefined });
+    checkNewProperties(this.prototype, (key) => {
+      if (/^-?\d/.test(key)) refuse('tensor', 'it cannot be indexed; assign to its data, or use write()');
+    });
+  }
 
   /** Wraps `data` with no copy. `tensor()` does the same, and takes nested arrays too. */
   constructor(data: DataArrays[D], shape: readonly number[]);
