@@ -111,8 +111,16 @@ test('a wrong input names what was expected', () => {
   refuses(() => run({}), 'run: the input "x" is missing; the model takes "x" as float32 ["n", 2]');
   refuses(() => run({ z: counting(1, 2) }), 'run: the model has no input "z"; it takes "x" as float32 ["n", 2]');
   refuses(() => run(counting(1, 2)), /an object of tensors by their names/);
-  refuses(() => run({ x: [1, 2] }), /a tensor/);
+  refuses(() => run({ x: [1, 2] }), 'run: expected the input "x" to be a tensor, got [1, 2]');
   assert.deepEqual(run({ x: { data: Float32Array.of(1, 2), dims: [1, 2], type: 'float32' } }).y.toArray(), [[-1, -2]]);
+});
+
+test('where a stride leaves cells over, a pool shifts its windows and a convolution does not', () => {
+  const same = { auto_pad: 'SAME_UPPER', kernel_shape: [1, 2], strides: [1, 4] };
+  const answer = (...parts) => [...load([...parts, ...xToY]).run({ x: counting(1, 1, 1, 8) }).y.data];
+  // These are the answers of ONNX's reference.
+  assert.deepEqual(answer(node('MaxPool', 'x', 'y', same)), [2, 6]);
+  assert.deepEqual(answer(node('Conv', 'x w', 'y', same), weight('w', [1, 1, 1, 2], Float32Array.of(1, 1))), [1, 9]);
 });
 
 test('a shape may come from the values of an input', () => {

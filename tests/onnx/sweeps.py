@@ -19,8 +19,10 @@ def window(rng, opset):
     attributes = {"kernel_shape": kernel, "strides": strides}
     if rng.random() < 0.3:
         attributes["auto_pad"] = rng.choice(["VALID", "SAME_UPPER", "SAME_LOWER"])
-        # With a stride above the kernel's side, onnxruntime's pools pad by a negative amount.
-        attributes["strides"] = strides = [min(pair) for pair in zip(kernel, strides, strict=True)]
+        # With a stride above the kernel's side, onnxruntime's convolutions depart from ONNX's reference, and its newer
+        # AveragePool gives zeros.
+        if op.startswith("Conv") or (op == "AveragePool" and opset >= 19):
+            attributes["strides"] = strides = [min(pair) for pair in zip(kernel, strides, strict=True)]
     else:
         attributes["pads"] = [rng.randrange(side) for side in kernel * 2]
         if rng.random() < 0.3:

@@ -48,17 +48,20 @@ struct Windows {
   bool keeps_size() const { return auto_pad.starts_with("SAME"); }
 
   void share_padding(int side, std::int64_t total) {
-    (*before)[side] = auto_pad == "SAME_UPPER" ? floor_div(total, 2) : ceil_div(total, 2);
+    (*before)[side] = (auto_pad == "SAME_UPPER" ? total : total + 1) / 2;  // Toward 0, as onnxruntime rounds.
     (*after)[side] = total - before[side];
   }
 
   /// Works out the padding for an input that the windows slide over, and the overhang of a last window in ceil mode.
-  void fit(const Tensor& input, bool ceil_mode = false) {
+  /// Where the stride leaves cells over, ONNX pads a pool by a negative amount, and a convolution by none.
+  void fit(const Tensor& input, bool is_pool = false, bool ceil_mode = false) {
     for (int side = 0; side < 2; ++side) {
       const std::int64_t size = input.size(side + 2);
       const std::int64_t step = stride[side];
-      if (keeps_size())
-        share_padding(side, std::max<std::int64_t>(0, (ceil_div(size, step) - 1) * step + extent(side) - size));
+      if (keeps_size()) {
+        const std::int64_t total = (ceil_div(size, step) - 1) * step + extent(side) - size;
+        share_padding(side, is_pool ? total : std::max<std::int64_t>(total, 0));
+      }
       const std::int64_t slack = size + before[side] + after[side] - extent(side);
       const std::int64_t last_start = ceil_div(slack, step) * step;
       if (ceil_mode && last_start < size + before[side]) (*overhang)[side] = last_start - slack;
@@ -66,7 +69,10 @@ struct Windows {
   }
 
   /// Whether PyTorch's pools can pad so.
-  bool suits_pools() const { return before == after && 2 * before[0] <= kernel[0] && 2 * before[1] <= kernel[1]; }
+  bool suits_pools() const {
+    const auto suits = [&](int side) { return before[side] >= 0 && 2 * before[side] <= kernel[side]; };
+    return before == after && suits(0) && suits(1);
+  }
 
   Pair kernel;
   Pair stride;
@@ -130,7 +136,7 @@ Tensor conv_transpose(NodeCall& node) {
 Windows pool_windows(const NodeCall& node, const Tensor& input) {
   require(node.has("kernel_shape"), "the attribute \"kernel_shape\" is missing");
   Windows windows(node, pair_of(node, "kernel_shape", 1));
-  windows.fit(input, node.integer("ceil_mode", 0) != 0);
+  windows.fit(input, /*is_pool=*/true, node.integer("ceil_mode", 0) != 0);
   return windows;
 }
 
@@ -169,6 +175,8 @@ Tensor average_pool(NodeCall& node) {
   }
   const auto sums = [&](const Tensor& planes, double padding) {
     const Tensor source = padded(padded(planes, windows.before, windows.after, padding), 0, windows.overhang);
+    require(source.size(2) >= windows.extent(0) && source.size(3) >= windows.extent(1),
+            "the window does not fit in the padded input, of ", node[0].sizes());
     return F::conv2d(source, ones({1, 1, windows.kernel[0], windows.kernel[1]}, input.dtype()),
                      F::Conv2dFuncOptions().stride(windows.stride).dilation(windows.dilation));
   };
