@@ -7,16 +7,13 @@
 namespace kernlet::graph {
 namespace {
 
-/// The quicker of two runs, since the first may pack a weight.
+/// Of a second run, since the first may pack a weight. On a browser's coarse clock, the quicker of two would be 0.
 double milliseconds_of(const Node& node) {
-  double least = 0;
-  for (int run = 0; run < 2; ++run) {
-    const auto start = std::chrono::steady_clock::now();
-    run_as(node.call.op().name, [&] { node.run(); });
-    const double taken = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-    least = run == 0 ? taken : std::min(least, taken);
-  }
-  return least;
+  const auto run = [&] { run_as(node.call.op().name, [&] { node.run(); }); };
+  run();
+  const auto start = std::chrono::steady_clock::now();
+  run();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
 void add_options(const Arguments& call, TypedStep& step) {
