@@ -37,8 +37,8 @@ void require_images(const Tensor& tensor, const char* name) {
   require_floating(tensor, name);
   const Shape& shape = tensor.sizes();
   require(shape.size() == 3 || shape.size() == 4, "expected ", name, " to be [N, C, H, W] or [C, H, W], got ", shape);
-  require(std::find(shape.begin() + 1, shape.end(), 0) == shape.end(), "expected ", name,
-          " to have a size of 0 in its first dimension at most, got ", shape);
+  require(std::find(shape.begin() + 1, shape.end(), 0) == shape.end(), "expected the sizes of ", name,
+          " after the first to be above 0, got ", shape);
 }
 
 void require_per_channel(const Tensor& values, const char* name, const Tensor& input, std::int64_t channels) {

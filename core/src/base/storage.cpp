@@ -54,8 +54,7 @@ void Storage::allocate(const Tensor& tensor) {
   try {
     storage.owned_ = Buffer<std::byte>(bytes);
   } catch (const std::bad_alloc&) {
-    refuse("out of memory: no room for a ", tensor.dtype(), " tensor of shape ", tensor.sizes(), " (", bytes,
-           " bytes)");
+    refuse("out of memory: no room for ", tensor.dtype(), " ", tensor.sizes(), " (", bytes, " bytes)");
   }
   storage.data_ = storage.owned_.data();
   storage.owned_bytes_ = bytes;

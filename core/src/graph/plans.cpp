@@ -104,9 +104,12 @@ Tensors Plans::run(Plan& plan, const Tensors& inputs) {
   // In words, so that an arena may be as large as a tensor of any dtype.
   const std::int64_t words = ceil_div(plan.layout.arena_bytes, 8);
   if (!arena_.defined() || arena_.numel() < words) {
-    require(words <= kMaxTensorBytes / 8, "out of memory: the steps need ", plan.layout.arena_bytes, " bytes at once");
     arena_ = {};
-    arena_ = empty({words}, kInt64);
+    try {
+      arena_ = empty({words}, kInt64);
+    } catch (const Error&) {
+      refuse("out of memory: the steps need ", plan.layout.arena_bytes, " bytes at once");
+    }
   }
   for (const Tensor& input : inputs) {
     require_defined(input, "each input");
