@@ -70,6 +70,10 @@ test('a pasted grid outlasts the affine controls', async ({ page }) => {
   await page.getByRole('switch', { name: 'grid alignCorners' }).click();
   await expect(page.getByText('Your own grid is in use.')).toBeVisible();
   expect(await valuesOf(page, 'output')).toEqual([0, 4]);
+  await press(page, 'Use the affine grid');
+  await expect(page.getByText('Your own grid is in use.')).toBeHidden();
+  await press(page, 'Undo');
+  await expect.poll(() => valuesOf(page, 'output')).toEqual([0, 4]);
 });
 
 test('editing A’s weight, point or input leaves B’s own settings alone', async ({ page }) => {

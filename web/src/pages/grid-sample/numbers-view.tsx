@@ -5,6 +5,7 @@ import { columnsOf, generate, replace, rowsOf, valueAt, type Values } from '../.
 import { scaleOf } from '../../data/colours';
 import { formatCell, formatFactor, formatNumber, shortestFloat32 } from '../../data/format';
 import { gridImporter } from '../../state/importing';
+import { notify } from '../../state/notices';
 import { CellsEditor } from '../../ui/cells-editor';
 import { ComparisonCard } from '../../ui/comparison';
 import { PasteButton } from '../../ui/import-dialog';
@@ -91,6 +92,10 @@ function Numbers(props: ResultProps<GridSampleSettings, ReturnType<typeof sample
     const points = generate(grid.shape.slice(1), (index) => shortestFloat32(valueAt(grid, index)));
     set({ points: replace(replace(points, 2 * selected, x), 2 * selected + 1, y) });
   };
+  const dropPoints = (): void => {
+    set({ points: null });
+    notify('The affine grid is in use, in place of yours.', 'info', () => set({ points: edited.points }));
+  };
   const dragging = useDragging(edited.points);
   const title = `output[${Math.floor(selected / columnsOf(output))}, ${selected % columnsOf(output)}]`;
 
@@ -119,7 +124,7 @@ function Numbers(props: ResultProps<GridSampleSettings, ReturnType<typeof sample
           >
             <PasteButton importer={gridImporter('grid', (cells) => set({ points: fitPoints(cells) }))} />
             {edited.points && (
-              <button type="button" class="quiet small" onClick={() => set({ points: null })}>
+              <button type="button" class="quiet small" onClick={dropPoints}>
                 Use the affine grid
               </button>
             )}
