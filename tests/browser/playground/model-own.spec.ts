@@ -62,6 +62,34 @@ test('a model that takes bytes gets 0 to 255, and is told when it does not', asy
   await expect(page.getByRole('list', { name: 'Inputs' })).toContainText('of uint8');
   await choose(page, '0-1');
   await expect(page.locator('.model-stage .warning')).toContainText('values were rounded');
+  await choose(page, 'ImageNet');
+  await expect(page.locator('[data-field="mean"]')).toContainText('outside 0 to 255');
+});
+
+test('preprocessing that the page chose does not reach the next model, and the visitor’s does', async ({ page }) => {
+  const taking = (type) => model([node('Cast', 'x', 'y', { to: 1 }), input('x', [1, 3, 8, 8], type), output('y')]);
+  const radio = (name) => page.getByRole('radio', { name, exact: true });
+  await open(page, 'model');
+  await choose(page, 'RGB');
+  await give(page, 'floats.onnx', taking());
+  await expect(radio('ImageNet')).toBeChecked();
+  await give(page, 'bytes.onnx', taking(UINT8));
+  await expect(notice(page)).toContainText('has set range to 0-255, mean to none, std to none.');
+  await give(page, 'again.onnx', taking());
+  await expect(notice(page)).toContainText('has set range to 0-1.');
+  await expect(radio('0-1')).toBeChecked();
+});
+
+test('a difference map opens on its worst cell', async ({ page }) => {
+  await openModelPage(page);
+  const rows = (corner) => [
+    [1, 1, corner],
+    [1, 1, 1],
+    [1, 1, 1],
+  ];
+  await openChain(page, ['Relu'], rows(1));
+  await give(page, 'recorded.npz', writeNpz({ y: tensor(rows(4)) }));
+  await expect(page.getByRole('figure', { name: 'difference' })).toContainText('row 0, column 2: 3');
 });
 
 test('the way back from a sample, and a new export, keep the visitor’s set-up', async ({ page }) => {

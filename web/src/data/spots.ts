@@ -11,7 +11,7 @@ export const spotAt = ({ width, height }: Picture, x: number, y: number): Spot =
 ];
 
 /** Where a picture of one plane is largest, with NaN above every number. One that is all zeros has no such place. */
-function peakOf(picture: Picture): Spot | undefined {
+export function peakOf(picture: Picture): Spot | undefined {
   const { data, width } = picture;
   let peak = 0;
   for (let at = 1; at < data.length && !Number.isNaN(data[peak]); at++) {

@@ -34,7 +34,9 @@ function sentenceOf({ run: { graph, inputs }, comparison, first }: VerdictProps)
   }
   const by = first.otherShape
     ? `in shape: ${formatShape(node.shape)} here, and ${formatShape(first.otherShape)} recorded`
-    : `by ${formatNumber(first.error, 2)} of the recorded result’s largest size`;
+    : Number.isFinite(first.error)
+      ? `by ${formatNumber(first.error, 2)} of the recorded result’s largest size`
+      : 'beyond measure: one has NaN or infinity where the other has not, or the recorded result is all zeros';
   if (node.op === 'input') return `The input itself differs, ${by}. Save the input, and record again.`;
   const skipped = first.index - 1 - (matches[matches.indexOf(first) - 1]?.index ?? inputs.length - 1);
   const gap =

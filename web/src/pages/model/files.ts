@@ -80,6 +80,7 @@ const takeTheSame = (a: Model, b: Model): boolean =>
   a.inputs.every((input) => b.inputs.some(({ name, shape }) => name === input.name && fits(input, shape)));
 
 export const lacksData = (message: string): boolean => message.includes('external file');
+export const wasStopped = (message: string): boolean => message.endsWith('was stopped.');
 
 async function openModel(file: File, data: readonly File[]): Promise<Model> {
   const source = { ...sourceOf(file), data: data.map(sourceOf) };
@@ -93,7 +94,7 @@ async function openModel(file: File, data: readonly File[]): Promise<Model> {
     return (ownModel.value = model);
   } catch (error) {
     [source, ...source.data].forEach(release);
-    if (messageOf(error).endsWith('was stopped.')) throw error;
+    if (wasStopped(messageOf(error))) throw error;
     refused.value = {
       file,
       data,
@@ -157,7 +158,8 @@ function kindOf(file: File): (typeof KINDS)[number] {
 
 export interface Receiver {
   readonly model: Model;
-  readonly onModel: (model: Model) => void;
+  /** Gives what there is to tell. */
+  readonly onModel: (model: Model) => string;
   readonly onPhoto: () => void;
   readonly onRecording: () => void;
   readonly onVideo: (file: File) => void;
@@ -170,8 +172,8 @@ export async function openFiles(files: readonly File[], to: Receiver): Promise<v
   const adopt = async (file: File, external: readonly File[]): Promise<string> => {
     for (const { size } of external) checkSize(size);
     model = await openModel(file, external);
-    to.onModel(model);
-    return model.inputs.map((input) => `Its input “${input.name}” is ${formatInfo(input)}.`).join(' ');
+    const inputs = model.inputs.map((input) => `The input “${input.name}” is ${formatInfo(input)}.`);
+    return [...inputs, to.onModel(model)].join(' ');
   };
   const openers = {
     model: (file: File) => adopt(file, data),

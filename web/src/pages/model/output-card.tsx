@@ -29,7 +29,7 @@ function Classes({ classes }: { classes: NonNullable<OutputView['classes']> }) {
         <li key={index}>
           <span>class {index}</span>
           <i style={{ '--share': probability }} />
-          <b>{formatNumber(100 * probability, 3)}%</b>
+          <b>{probability < 1e-4 ? '≈ 0' : formatNumber(100 * probability, 3)}%</b>
           <span class="shape">{formatNumber(score, 4)}</span>
         </li>
       ))}

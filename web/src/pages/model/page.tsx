@@ -12,11 +12,20 @@ import { usePageState } from '../../state/use-page-state';
 import { CopyButton, FileButton } from '../../ui/inputs';
 import { Card } from '../../ui/layout';
 import { SkipToResult } from '../../ui/skip';
-import { companionsOf, lacksData, modelOf, openFiles, ownModel, refused, type Model } from './files';
+import { companionsOf, lacksData, modelOf, openFiles, ownModel, refused, wasStopped, type Model } from './files';
 import { InputsBar } from './inputs-bar';
 import { asPicture, takesWholeNumbers } from './request';
 import { Results } from './results';
-import { FORMAT, normalizationOf, numbersOf, PHOTO_GROUP, withoutSample, type ModelSettings } from './settings';
+import {
+  describeChanges,
+  FORMAT,
+  levelsFor,
+  normalizationOf,
+  numbersOf,
+  PHOTO_GROUP,
+  withoutSample,
+  type ModelSettings,
+} from './settings';
 import { useRun } from './use-run';
 
 const HEADING = {
@@ -51,6 +60,9 @@ function pictureOf(model: Model, size: Pair) {
     .flatMap((input) => (Object.hasOwn(arrays, input.name) ? [] : (asPicture(input, size) ?? [])))
     .at(0);
 }
+
+const takesBytes = ({ inputs }: Model, size: Pair): boolean =>
+  inputs.some((input) => asPicture(input, size) && takesWholeNumbers(input));
 
 /** Says which of the photo's options have no effect. */
 function idleNote(model: Model, { size }: ModelSettings): string | false {
@@ -110,16 +122,14 @@ export function ModelPage() {
     if (feed.active && !takesFrames) feed.stop();
   }, [feed.active, takesFrames]);
 
-  const showModel = ({ inputs }: Model): void => {
+  const showModel = (next: Model): string => {
     feed.stop();
-    const takesBytes = inputs.some((input) => asPicture(input, size) && takesWholeNumbers(input));
-    store.set((own) => ({
-      model: OWN,
-      step: null,
-      channel: 0,
-      ...(own.model !== OWN && withoutSample(own, preset.settings)),
-      ...(takesBytes && { range: '0-255' }),
-    }));
+    const changes = {
+      ...(settings.model !== OWN && withoutSample(settings, preset.settings)),
+      ...(takesBytes(next, size) !== takesBytes(model, size) && levelsFor(takesBytes(next, size))),
+    };
+    store.set({ model: OWN, step: null, channel: 0, ...changes });
+    return pictureOf(next, size) ? describeChanges(settings, { ...settings, ...changes }) : '';
   };
   const showPhoto = (photo: string): void => {
     feed.stop();
@@ -136,6 +146,9 @@ export function ModelPage() {
   useDroppedFiles(open);
   const change = (name: string, value: Value): void =>
     store.set(name === 'normalize' ? numbersOf(value as string) : { [name]: value });
+  const followsAnOption = FORMAT.fields.some(({ name, group }) => name === store.edited && group === PHOTO_GROUP);
+  const refusal =
+    error && followsAnOption && !wasStopped(error) ? { side: 'a' as const, message: error, earlier: false } : undefined;
   const shown = { ...store, state: { ...store.state, a: { ...settings, normalize: normalizationOf(settings) } } };
 
   return (
@@ -145,7 +158,7 @@ export function ModelPage() {
       <OptionsPanel
         fields={FORMAT.fields}
         store={shown}
-        refusal={undefined}
+        refusal={refusal}
         idleNote={(group) => group === PHOTO_GROUP && idleNote(model, settings)}
         onChange={change}
       />

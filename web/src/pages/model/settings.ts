@@ -27,9 +27,9 @@ const list = (...data: number[]): Cells => ({ shape: [data.length], data });
 
 const NORMALIZATIONS = {
   none: { mean: null, std: null },
-  ImageNet: { range: '0-1', mean: list(0.485, 0.456, 0.406), std: list(0.229, 0.224, 0.225) },
-  CLIP: { range: '0-1', mean: list(0.48145466, 0.4578275, 0.40821073), std: list(0.26862954, 0.26130258, 0.27577711) },
-  signed: { range: '0-1', mean: list(0.5), std: list(0.5) },
+  ImageNet: { mean: list(0.485, 0.456, 0.406), std: list(0.229, 0.224, 0.225), range: '0-1' },
+  CLIP: { mean: list(0.48145466, 0.4578275, 0.40821073), std: list(0.26862954, 0.26130258, 0.27577711), range: '0-1' },
+  signed: { mean: list(0.5), std: list(0.5), range: '0-1' },
 } as const satisfies Record<string, Partial<Preprocessing>>;
 
 /** `normalize` is only a control: it sets the numbers, and shows which of these they are. */
@@ -117,12 +117,30 @@ export const FORMAT: LinkFormat<ModelSettings> = {
   ],
 };
 
-/** A sample's preprocessing is no guess at that of another model. What the visitor has changed stays. */
-export function withoutSample(current: ModelSettings, sample: Partial<ModelSettings>): Partial<ModelSettings> {
-  const untouched = FIELDS.filter(
-    ({ name, group }) =>
-      group === PHOTO_GROUP &&
-      encodeValue(current[name as keyof ModelSettings]) === encodeValue(sample[name as keyof ModelSettings] ?? null),
+/** These make sense only together, so they stay or go as one. */
+const COLOURS = ['order', 'range', 'mean', 'std'] as const;
+
+const defaultsOf = (names: readonly string[]): Partial<Preprocessing> =>
+  Object.fromEntries(FIELDS.filter(({ name }) => names.includes(name)).map((field) => [field.name, field.default]));
+
+const differing = (names: readonly (keyof Preprocessing)[], a: Partial<Preprocessing>, b: Partial<Preprocessing>) =>
+  names.filter((name) => encodeValue(a[name] ?? null) !== encodeValue(b[name] ?? null));
+
+/** A sample's preprocessing is no guess at that of another model. What the visitor has set up stays. */
+export function withoutSample(current: Preprocessing, sample: Partial<Preprocessing>): Partial<Preprocessing> {
+  const whole = { ...defaultsOf(COLOURS), ...sample };
+  const untouched = [['size'] as const, COLOURS].filter((names) => differing(names, current, whole).length === 0);
+  return defaultsOf(untouched.flat());
+}
+
+/** For a model that takes bytes after one that does not, or the other way round. */
+export const levelsFor = (takesBytes: boolean): Partial<Preprocessing> =>
+  takesBytes ? { range: '0-255', ...NORMALIZATIONS.none } : { range: '0-1' };
+
+/** Tells the visitor what the page has changed by itself. */
+export function describeChanges(before: Preprocessing, after: Preprocessing): string {
+  const changes = differing(['size', ...COLOURS], before, after).map(
+    (name) => `${name} to ${name === 'size' ? after.size.join(' × ') : encodeValue(after[name])}`,
   );
-  return Object.fromEntries(untouched.map((field) => [field.name, field.default]));
+  return changes.length > 0 ? `Check its preprocessing: the page has set ${changes.join(', ')}.` : '';
 }

@@ -1,10 +1,11 @@
 import { signal } from '@preact/signals';
+import { useLayoutEffect } from 'preact/hooks';
 import { openExcerpt } from '../../app/excerpt';
 import { clamp, countOf } from '../../data/cells';
 import type { Extent } from '../../data/colours';
 import { formatCount, formatNumber, formatShape, formatTime, messageOf } from '../../data/format';
 import type { Picture } from '../../data/picture';
-import { CENTRE, pixelAt, type Spot } from '../../data/spots';
+import { CENTRE, peakOf, pixelAt, type Spot } from '../../data/spots';
 import { notify } from '../../state/notices';
 import { ColourScale } from '../../ui/colour-scale';
 import { ErrorText } from '../../ui/control';
@@ -21,6 +22,15 @@ const chosen = signal<{ spot: Spot; held: boolean }>({ spot: CENTRE, held: false
 
 function point(spot: Spot): void {
   if (!chosen.value.held) chosen.value = { spot, held: false };
+}
+
+/** The plane whose difference map last moved the probe. Coming Back to the page must not do that again. */
+let peakShown = '';
+
+function showPeak(plane: string, difference: Picture): void {
+  const spot = plane !== peakShown && peakOf(difference);
+  if (spot) point(spot);
+  peakShown = plane;
 }
 
 /** For the box round the pictures. It acts before their own handlers, which then move the probe if it is free. */
@@ -129,6 +139,7 @@ function Weights({ weights }: { weights: readonly Weight[] }) {
 
 function Planes({ id, view, picture }: { id: number; view: StepView; picture: Picture }) {
   const { index, channel, channels, difference, field } = view;
+  useLayoutEffect(() => difference && showPeak(`${id} ${index} ${channel}`, difference), [difference]);
   const probe = chosen.value.spot;
   const [x, y] = pixelAt(picture, probe);
   const cell = clamp(y * picture.width + x, 0, picture.data.length - 1);

@@ -39,11 +39,14 @@ function normalized(unit: Tensor, info: ValueInfo, picture: PictureInput, settin
     .div(perChannel('std', settings.std, channels) ?? 1) as Tensor;
   if (channelsLast) image = image.permute([0, 2, 3, 1]);
   if (!batched) image = image.squeeze(0);
-  return (takesWholeNumbers(info) ? image.round() : image).to(info.dtype);
+  if (takesWholeNumbers(info)) image = image.round();
+  if (info.dtype === 'uint8' && (image.amin().item() < 0 || image.amax().item() > 255))
+    throw new Error(`“${info.name}” is uint8, but this mean and std take the photo outside 0 to 255.`);
+  return image.to(info.dtype);
 }
 
 /** From the file at its full size, as the code that the page offers would resize it. */
-async function fromPhoto(photo: Source, info: ValueInfo, settings: Preprocessing): Promise<Tensor> {
+async function fromPhoto(photo: Source, info: ValueInfo, settings: Preprocessing) {
   const picture = asPicture(info, settings.size);
   if (!picture)
     throw new Error(`The input “${info.name}”, ${formatInfo(info)}, is not a picture. Give it a .npy file, or noise.`);
@@ -52,7 +55,9 @@ async function fromPhoto(photo: Source, info: ValueInfo, settings: Preprocessing
   const band = (top: number, rows: number): Image => narrow(raster.band(top, rows), 1, first, count);
   const resized = resizeInBands(band, rowsOf(raster), picture.size);
   const unit = toUnit(resized, raster.levels ? [0, raster.levels.white] : raster.extent);
-  return scope(() => normalized(withChannels(unit, picture.channels), info, picture, settings));
+  const tensor = scope(() => normalized(withChannels(unit, picture.channels), info, picture, settings));
+  const notice = raster.levels?.depth === 16 ? `${photo.name} has 16 bits, so 65,535 is taken for white.` : '';
+  return { tensor, notice };
 }
 
 export function fromFrame({ pixels, width, height }: Bitmap, info: ValueInfo, settings: Preprocessing): Tensor {
@@ -68,11 +73,12 @@ export async function readInput(info: ValueInfo, { arrays, photo, preprocessing 
   const file = Object.hasOwn(arrays, info.name) ? arrays[info.name] : undefined;
   if (!file) {
     const { range, mean, std } = preprocessing;
-    const notice =
+    const rounding =
       takesWholeNumbers(info) && (range === '0-1' || mean || std)
         ? `“${info.name}” is ${info.dtype}, so the photo’s values were rounded. It likely wants 0-255, with no mean or std.`
         : '';
-    return { tensor: await fromPhoto(photo, info, preprocessing), isPhoto: true, notice };
+    const { tensor, notice } = await fromPhoto(photo, info, preprocessing);
+    return { tensor, isPhoto: true, notice: `${notice} ${rounding}`.trim() };
   }
   const array = readNpy(await fetchSource(file));
   const notice =
