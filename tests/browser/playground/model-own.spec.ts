@@ -4,7 +4,7 @@ import { tensor, writeNpy, writeNpz } from 'kernlet';
 import { input, model, node, output } from '../../onnx/write.mjs';
 import { openModelPage, pickModels, stepCard } from './model-support';
 import { card, choose, drop, expect, fact, LAPTOP, notice, open, pixelsOf, press, saved, settled } from './support';
-import { test, type } from './support';
+import { fixture, test, type } from './support';
 
 test.use({ viewport: LAPTOP });
 
@@ -78,6 +78,22 @@ test('preprocessing that the page chose does not reach the next model, and the v
   await give(page, 'again.onnx', taking());
   await expect(notice(page)).toContainText('has set range to 0-1.');
   await expect(radio('0-1')).toBeChecked();
+});
+
+test('the notice names no size where the model fixes it', async ({ page }) => {
+  const taking = (side) => model([node('Relu', 'x', 'y'), input('x', [1, 3, side, side]), output('y')]);
+  await openModelPage(page);
+  await give(page, 'fixed.onnx', taking(8));
+  await expect(notice(page)).not.toContainText('size');
+  await openModelPage(page);
+  await give(page, 'free.onnx', taking(null));
+  await expect(notice(page)).toContainText('has set size to 224 × 224.');
+});
+
+test('the page says how it scales a 16-bit photo', async ({ page }) => {
+  await openModelPage(page);
+  await give(page, 'depth.png', fixture('images/depth-16-bit.png'));
+  await expect(page.locator('.model-stage .warning')).toContainText('65,535 is taken for white');
 });
 
 test('a difference map opens on its worst cell', async ({ page }) => {

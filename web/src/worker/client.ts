@@ -43,13 +43,18 @@ export function connect() {
 /** Runs one of `jobs` in the worker that the pages share. */
 export const runJob = connect().run;
 
+const STOPPED = 'was stopped.';
+
+/** Whether a job's error is the visitor's own Stop. */
+export const wasStopped = (message: string): boolean => message.endsWith(STOPPED);
+
 /** Shows the progress of `work`, with a button that stops its worker. */
 export async function showingProgress<Output>(
   label: string,
   stop: (error: string) => void,
   work: (onProgress: OnProgress) => Promise<Output>,
 ): Promise<Output> {
-  const stopThis = (): void => stop(`${label} was stopped.`);
+  const stopThis = (): void => stop(`${label} ${STOPPED}`);
   const show = (share: number): void => {
     longJob.value = { label, share, stop: stopThis };
   };

@@ -7,7 +7,7 @@ import { npyBlob } from '../../data/npy';
 import { OWN, type Source } from '../../data/sources';
 import { isVideo } from '../../live/use-feed';
 import { report } from '../../state/importing';
-import { runLongJob } from '../../worker/client';
+import { runLongJob, wasStopped } from '../../worker/client';
 import { asPicture, formatInfo, type ModelSource } from './request';
 
 export interface Model {
@@ -80,7 +80,6 @@ const takeTheSame = (a: Model, b: Model): boolean =>
   a.inputs.every((input) => b.inputs.some(({ name, shape }) => name === input.name && fits(input, shape)));
 
 export const lacksData = (message: string): boolean => message.includes('external file');
-export const wasStopped = (message: string): boolean => message.endsWith('was stopped.');
 
 async function openModel(file: File, data: readonly File[]): Promise<Model> {
   const source = { ...sourceOf(file), data: data.map(sourceOf) };
@@ -158,7 +157,7 @@ function kindOf(file: File): (typeof KINDS)[number] {
 
 export interface Receiver {
   readonly model: Model;
-  /** Gives what there is to tell. */
+  /** Gives a sentence for the notice, or ''. */
   readonly onModel: (model: Model) => string;
   readonly onPhoto: () => void;
   readonly onRecording: () => void;

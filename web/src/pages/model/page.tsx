@@ -12,7 +12,8 @@ import { usePageState } from '../../state/use-page-state';
 import { CopyButton, FileButton } from '../../ui/inputs';
 import { Card } from '../../ui/layout';
 import { SkipToResult } from '../../ui/skip';
-import { companionsOf, lacksData, modelOf, openFiles, ownModel, refused, wasStopped, type Model } from './files';
+import { wasStopped } from '../../worker/client';
+import { companionsOf, lacksData, modelOf, openFiles, ownModel, refused, type Model } from './files';
 import { InputsBar } from './inputs-bar';
 import { asPicture, takesWholeNumbers } from './request';
 import { Results } from './results';
@@ -124,12 +125,16 @@ export function ModelPage() {
 
   const showModel = (next: Model): string => {
     feed.stop();
+    const bytes = takesBytes(next, size);
     const changes = {
       ...(settings.model !== OWN && withoutSample(settings, preset.settings)),
-      ...(takesBytes(next, size) !== takesBytes(model, size) && levelsFor(takesBytes(next, size))),
+      ...(bytes !== takesBytes(model, size) && levelsFor(bytes)),
     };
     store.set({ model: OWN, step: null, channel: 0, ...changes });
-    return pictureOf(next, size) ? describeChanges(settings, { ...settings, ...changes }) : '';
+    // The size that the photo gets, since a model may fix it.
+    const [before, after] = [pictureOf(next, size), pictureOf(next, changes.size ?? size)];
+    if (!before || !after) return '';
+    return describeChanges({ ...settings, size: before.size }, { ...settings, ...changes, size: after.size });
   };
   const showPhoto = (photo: string): void => {
     feed.stop();
