@@ -7,7 +7,7 @@
 namespace kernlet::graph {
 namespace {
 
-/// Of a second run, since the first may pack a weight. On a browser's coarse clock, the quicker of two would be 0.
+/// Times the second run, since the first may pack a weight. The best of several would be 0 on a browser's coarse clock.
 double milliseconds_of(const Node& node) {
   const auto run = [&] { run_as(node.call.op().name, [&] { node.run(); }); };
   run();

@@ -21,6 +21,7 @@ const char* describe_zip(std::string_view file) {
   const std::string_view name =
       file.size() < kNameAt ? "" : file.substr(kNameAt, little_endian(file.substr(kNameSizeAt, 2)));
   if (name.ends_with(".npy")) return "a zip archive from np.savez; open it with read_npz";
+  // A TorchScript archive starts with data/0, and read_torch says what to do with one.
   if (name.ends_with("/data.pkl") || name.ends_with("/version") || name.ends_with("/data/0"))
     return "a zip archive from torch.save; open it with read_torch";
   return "a zip archive of something else; unpack it and open the file inside";

@@ -113,6 +113,7 @@ export class Snapshotter {
   #takeObject(value: object, name: string, depth: number): Snapshot {
     const block = Tensor.blockToRead(value);
     if (block) return block;
+    // Before the rarer kinds, since most arguments are tensors.
     if (value instanceof Tensor) return readTensorLike(this.caller, name, value);
     if (value instanceof Resident) return value;
     if (isArrayOrTyped(value)) return this.#takeList(value, name, depth);

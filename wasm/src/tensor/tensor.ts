@@ -79,7 +79,8 @@ export class Tensor<D extends DType = DType> {
   #block: Block | undefined;
 
   static {
-    // So that the constructor's assignments stop short of the check, which would slow every call.
+    // `x[0] = 1` would add a property and change no element, so new properties are checked.
+    // These three are not new once the prototype has them, which keeps the check out of the constructor.
     Object.assign(this.prototype, { data: undefined, shape: undefined, dtype: undefined });
     checkNewProperties(this.prototype, (key) => {
       if (/^-?\d/.test(key)) refuse('tensor', 'it cannot be indexed; assign to its data, or use write()');
