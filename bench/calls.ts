@@ -37,11 +37,13 @@ function bind(workload: Workload, inputs: Input[], out?: kernlet.Tensor): () => 
       const options = { ...workload.options, ...(out && { out }) };
       return () => [kernlet.adaptiveMaxPool2d(input, options)];
     }
-    case 'adaptiveMaxPool2dWithIndices':
+    case 'adaptiveMaxPool2dWithIndices': {
+      const options = { ...workload.options, ...(out && { out }) };
       return () => {
-        const { output, indices } = kernlet.adaptiveMaxPool2dWithIndices(input, workload.options);
+        const { output, indices } = kernlet.adaptiveMaxPool2dWithIndices(input, options);
         return [output, indices];
       };
+    }
     case 'poissonNllLoss':
       return () => [kernlet.poissonNllLoss(input, second, workload.options)];
     case 'quantizedConcat':

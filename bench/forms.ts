@@ -9,5 +9,7 @@ export type Form = 'plain' | 'plain out' | 'pinned' | 'module plain' | 'module p
 
 export function formsOf({ op }: Workload): Form[] {
   if (op === 'convTranspose2d') return ['plain', 'plain out', 'pinned', 'module plain', 'module pinned'];
-  return op === 'gridSample' || op === 'adaptiveMaxPool2d' ? ['plain', 'plain out', 'pinned'] : ['plain', 'pinned'];
+  return op === 'gridSample' || op.startsWith('adaptiveMaxPool2d')
+    ? ['plain', 'plain out', 'pinned']
+    : ['plain', 'pinned'];
 }
